@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25...4.4)
+project(cellwise VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Random walks, Life and Markov decision processes on grids, in C++20 headers")
+
+option(CELLWISE_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
+option(CELLWISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CELLWISE_BENCHMARKS "Build the benchmarks" OFF)
+option(CELLWISE_WERROR "Treat warnings in our own programs as errors" OFF)
+
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE cellwise_headers CONFIGURE_DEPENDS include/*.hpp)
+add_library(cellwise INTERFACE)
+add_library(cellwise::cellwise ALIAS cellwise)
+target_sources(cellwise INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${cellwise_headers})
+target_compile_features(cellwise INTERFACE cxx_std_20)
+target_link_libraries(cellwise INTERFACE Boost::headers Threads::Threads)
+
+if(CELLWISE_EXAMPLES OR CELLWISE_TESTS OR CELLWISE_BENCHMARKS)
+    include(cmake/programs.cmake)
+    enable_testing()
+endif()
+if(CELLWISE_EXAMPLES)
+    add_subdirectory(examples)
+endif()
+if(CELLWISE_TESTS)
+    add_subdirectory(tests)
+endif()
+if(CELLWISE_BENCHMARKS)
+    add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,134 @@
+// A rectangle of bits.
+#pragma once
+
+#include <cellwise/detail/dispatch.hpp>
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/extent.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/grid/position.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace cellwise {
+namespace detail {
+struct BitGridWords;
+} // namespace detail
+
+/// One bit a cell, with value semantics: a Life board, or a map of walls. It starts with every cell clear, and checks
+/// its size as `Grid` does. One that has been moved from is 0 x 0.
+class BitGrid {
+public:
+    BitGrid() = default;
+    explicit BitGrid(Extent extent)
+        : extent_(detail::checked_extent(extent)), words_(static_cast<std::size_t>(extent.rows) * words_per_row()) {}
+    BitGrid(std::int64_t rows, std::int64_t cols) : BitGrid(Extent{rows, cols}) {}
+
+    /// Sets the cells of `grid` that convert to true.
+    template <class T>
+        requires std::constructible_from<bool, const T&>
+    explicit BitGrid(const Grid<T>& grid) : BitGrid(grid.extent()) {
+        for (const Position p : extent_.positions()) {
+            words_[word_index(p)] |= static_cast<bool>(grid[p]) ? bit(p) : 0;
+        }
+    }
+
+    BitGrid(const BitGrid&) = default;
+    BitGrid(BitGrid&& other) noexcept : extent_(std::exchange(other.extent_, {})), words_(std::move(other.words_)) {}
+    BitGrid& operator=(BitGrid other) noexcept {
+        std::swap(extent_, other.extent_);
+        words_.swap(other.words_);
+        return *this;
+    }
+    ~BitGrid() = default;
+
+    /// A grid with `set` where a cell is set, and `clear` elsewhere: `board.to_grid('O', '.')`.
+    template <std::copyable T = bool>
+    [[nodiscard]] Grid<T> to_grid(const T& set = T(1), const T& clear = T(0)) const {
+        Grid<T> grid(extent_, clear);
+        for (const Position p : extent_.positions()) {
+            if ((*this)[p]) {
+                grid[p] = set;
+            }
+        }
+        return grid;
+    }
+
+    [[nodiscard]] Extent extent() const { return extent_; }
+    [[nodiscard]] std::int64_t rows() const { return extent_.rows; }
+    [[nodiscard]] std::int64_t cols() const { return extent_.cols; }
+
+    /// The cell at `p`, which must be inside.
+    bool operator[](Position p) const { return (words_[word_index(p)] & bit(p)) != 0; }
+
+    /// The cell at `p`. Throws `std::out_of_range` if it is outside.
+    [[nodiscard]] bool test(Position p) const {
+        detail::check_inside(extent_, p);
+        return (*this)[p];
+    }
+
+    /// Throws `std::out_of_range` if `p` is outside.
+    void set(Position p, bool value = true) {
+        detail::check_inside(extent_, p);
+        std::uint64_t& word = words_[word_index(p)];
+        word = (word & ~bit(p)) | (value ? bit(p) : 0);
+    }
+
+    /// Sets or clears every cell.
+    void fill(bool value) {
+        std::fill(words_.begin(), words_.end(), value ? ~std::uint64_t{0} : 0);
+        for (std::size_t end = words_.size(); end > 0; end -= words_per_row()) {
+            words_[end - 1] &= last_word_mask();
+        }
+    }
+
+    /// The number of set cells. It reads the whole grid.
+    [[nodiscard]] std::uint64_t population() const {
+        return detail::dispatch(best_kernel(), [this](auto /*target*/) {
+            std::uint64_t count = 0;
+            for (const std::uint64_t word : words_) {
+                count += static_cast<std::uint64_t>(std::popcount(word));
+            }
+            return count;
+        });
+    }
+
+    /// Row `r`, packed: column c is bit c % 64 of word c / 64, and bits past the last column are 0. `r` must be inside.
+    [[nodiscard]] std::span<const std::uint64_t> words(std::int64_t r) const {
+        return {words_.data() + word_index({r, 0}), words_per_row()};
+    }
+
+    friend bool operator==(const BitGrid&, const BitGrid&) = default;
+
+private:
+    friend detail::BitGridWords;
+
+    [[nodiscard]] std::size_t words_per_row() const { return (static_cast<std::size_t>(extent_.cols) + 63) / 64; }
+    [[nodiscard]] std::uint64_t last_word_mask() const { return ~std::uint64_t{0} >> (-extent_.cols & 63); }
+    [[nodiscard]] std::size_t word_index(Position p) const {
+        return static_cast<std::size_t>(p.row) * words_per_row() + static_cast<std::size_t>(p.col) / 64;
+    }
+    static std::uint64_t bit(Position p) { return std::uint64_t{1} << (p.col & 63); }
+
+    Extent extent_;
+    std::vector<std::uint64_t> words_;
+};
+
+namespace detail {
+
+/// The library's write access to packed rows. A writer must leave the bits outside `last_word_mask` clear.
+struct BitGridWords {
+    static std::span<std::uint64_t> row(BitGrid& grid, std::int64_t r) {
+        return {grid.words_.data() + grid.word_index({r, 0}), grid.words_per_row()};
+    }
+    static std::uint64_t last_word_mask(const BitGrid& grid) { return grid.last_word_mask(); }
+};
+
+} // namespace detail
+} // namespace cellwise

@@ -1,0 +1,62 @@
+// Moves: the common currency of walks and grid worlds.
+#pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/direction.hpp>
+#include <cellwise/grid/position.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace cellwise {
+
+/// A step, and how likely it is. The probabilities in a list of moves sum to 1.
+struct Move {
+    Offset offset{};
+    double probability = 1.0;
+
+    friend constexpr bool operator==(const Move&, const Move&) = default;
+};
+
+/// The moves of one who aims for `direction`, but with probability `slip` goes to the left or right of it instead,
+/// each equally often. `Direction::none` never slips. Throws `std::invalid_argument` unless `slip` is in [0, 1].
+inline std::vector<Move> moves_towards(Direction direction, double slip = 0.0) {
+    detail::checked_probability(slip, "the probability of slipping");
+    const Offset ahead = to_offset(direction);
+    if (direction == Direction::none || slip <= 0.0) {
+        return {{ahead, 1.0}};
+    }
+    const Offset left{-ahead.col, ahead.row};
+    return {{ahead, 1.0 - slip}, {left, slip / 2}, {-left, slip / 2}};
+}
+
+namespace detail {
+
+/// How far a list of probabilities may sum from 1: rounding error, and no more.
+inline constexpr double probability_tolerance = 1e-9;
+
+/// The longest step along either axis. With it, no position plus an offset overflows.
+inline constexpr std::int64_t longest_step = std::int64_t{1} << 61;
+
+/// Throws `std::invalid_argument`, naming `owner`, unless `moves` is a probability distribution over usable steps.
+inline void check_moves(std::span<const Move> moves, std::string_view owner) {
+    double sum = 0.0;
+    for (const auto& [offset, probability] : moves) {
+        if (!is_probability(probability)) {
+            fail({owner, ": the probability of move ", offset, " must be between 0 and 1, not ", probability});
+        }
+        if (offset.row < -longest_step || offset.row > longest_step || offset.col < -longest_step ||
+            offset.col > longest_step) {
+            fail({owner, ": move ", offset, " is longer than 2^61 cells"});
+        }
+        sum += probability;
+    }
+    if (sum < 1.0 - probability_tolerance || sum > 1.0 + probability_tolerance) {
+        fail({owner, ": the probabilities of the moves sum to ", sum, ", not 1"});
+    }
+}
+
+} // namespace detail
+} // namespace cellwise

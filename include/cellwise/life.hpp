@@ -1,0 +1,10 @@
+// Life and its relatives: rules, bounded boards, the unbounded plane and patterns.
+#pragma once
+
+#include <cellwise/life/automaton.hpp>
+#include <cellwise/life/catalogue.hpp>
+#include <cellwise/life/pattern.hpp>
+#include <cellwise/life/plane.hpp>
+#include <cellwise/life/rule.hpp>
+#include <cellwise/life/soup.hpp>
+#include <cellwise/life/stepper.hpp>

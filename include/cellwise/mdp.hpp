@@ -1,0 +1,4 @@
+// Markov decision processes: models and solvers.
+#pragma once
+
+#include <cellwise/mdp/model.hpp>

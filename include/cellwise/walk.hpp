@@ -1,0 +1,2 @@
+// Random walks.
+#pragma once
