@@ -1,0 +1,15 @@
+// Refuses a job that cannot fit, before the system kills it halfway.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace support {
+
+/// The least of the machine's memory, the process's limits and its container's.
+std::uint64_t memory_bytes();
+
+/// Throws `std::length_error`, naming `what`, if `bytes` is more than most of `memory_bytes()`.
+void require_memory(double bytes, std::string_view what);
+
+} // namespace support

@@ -1,0 +1,84 @@
+#include "support/program.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <new>
+#include <stdexcept>
+#include <system_error>
+
+namespace support {
+
+void flush_output() {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw std::system_error(errno != 0 ? errno : EIO, std::generic_category(), "cannot write to standard output");
+    }
+}
+
+void Program::flag(const std::string& name, bool& target, const std::string& help) {
+    flags_.push_back({name, "", help, false, [&target](std::string_view) { target = true; }});
+}
+
+bool Program::parse(int argc, char** argv) const {
+    CLI::App app(about_ + "\n", name_);
+    app.set_help_flag("-h,--help", "Show this help");
+    app.get_formatter()->label("REQUIRED", "");
+    for (const Flag& flag : flags_) {
+        const auto store = [&flag](const std::string& typed) {
+            try {
+                flag.store(typed);
+            } catch (const std::exception& error) {
+                throw std::invalid_argument(flag.name + ": " + error.what());
+            }
+        };
+        if (flag.placeholder.empty()) {
+            app.add_flag_callback(flag.name, [store] { store(""); }, flag.help);
+        } else {
+            app.add_option_function<std::string>(flag.name, store, flag.help + (flag.required ? " (required)" : ""))
+                ->type_name(flag.placeholder == flag.name ? "" : flag.placeholder)
+                ->required(flag.required)
+                ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        }
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        fmt::print("{}", app.help());
+        return false;
+    }
+    return true;
+}
+
+int Program::complain(std::string_view cause, int status) const {
+    std::fflush(stdout);
+    std::fputs(fmt::format("{}: {}\n", name_, printable(cause)).c_str(), stderr);
+    return status;
+}
+
+int Program::run(int argc, char** argv, const std::function<void()>& body) const {
+    // A closed pipe, or a file past its size limit, then fails a write and is reported like a full disk.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    int failure = 2;
+    try {
+        const bool wanted = parse(argc, argv);
+        failure = 1;
+        if (wanted) {
+            body();
+        }
+        flush_output();
+        return 0;
+    } catch (const CLI::ParseError& error) {
+        return complain(std::string(error.what()) + " (see --help)", failure);
+    } catch (const std::bad_alloc&) {
+        return complain("there is not enough memory for this job", failure);
+    } catch (const std::exception& error) {
+        return complain(error.what(), failure);
+    }
+}
+
+} // namespace support

@@ -1,0 +1,39 @@
+#include "support/progress_line.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+
+namespace support {
+
+cellwise::OnProgress ProgressLine::callback() {
+    if (isatty(STDERR_FILENO) == 0) {
+        return {};
+    }
+    return [this](const cellwise::Progress& progress) {
+        if (Clock::now() < next_) {
+            return true;
+        }
+        next_ = Clock::now() + std::chrono::milliseconds(100);
+        shown_ = true;
+        std::string line = fmt::format("{} {}", unit_, progress.done);
+        if (std::isfinite(progress.error_bound)) {
+            line += fmt::format(", error at most {:.2g}", progress.error_bound);
+        } else if (progress.total > 0) {
+            const double share = static_cast<double>(progress.done) / static_cast<double>(progress.total);
+            line += fmt::format(" of {} ({:.0f}%)", progress.total, std::floor(100 * share));
+        }
+        std::fputs(("\r" + line + "\x1b[K").c_str(), stderr);
+        return true;
+    };
+}
+
+void ProgressLine::wipe() {
+    if (std::exchange(shown_, false)) {
+        std::fputs("\r\x1b[K", stderr);
+    }
+}
+
+} // namespace support

@@ -1,0 +1,95 @@
+#include "support/memory.hpp"
+#include "support/question.hpp"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <stdexcept>
+
+namespace support {
+namespace {
+
+bool person_is_typing() { return isatty(STDIN_FILENO) != 0; }
+
+/// It reads byte by byte, so that `poll` sees all that is waiting and the next program gets what is not ours.
+std::optional<std::string> read_line(const Idle& idle) {
+    constexpr std::size_t longest = 4096;
+    constexpr int idle_milliseconds = 15;
+    std::string line;
+    while (line.size() <= longest) {
+        if (pollfd input{STDIN_FILENO, POLLIN, 0}; idle && poll(&input, 1, idle_milliseconds) <= 0) {
+            idle();
+            continue;
+        }
+        char c = 0;
+        const auto count = read(STDIN_FILENO, &c, 1);
+        if (count < 0 && errno == EINTR) {
+            continue;
+        }
+        if (count <= 0 && line.empty()) {
+            return std::nullopt;
+        }
+        if (count <= 0 || c == '\n') {
+            return line.starts_with("\xef\xbb\xbf") ? line.substr(3) : line;
+        }
+        line += c;
+    }
+    throw std::length_error(fmt::format("an answer cannot be longer than {} characters", longest));
+}
+
+void ask_again(const std::exception& cause) { fmt::print(stderr, "{}. Please try again.\n", cause.what()); }
+
+void echo(std::string_view prompt, std::string_view answer) {
+    const char* terminal = std::getenv("TERM");
+    if (!person_is_typing() || isatty(STDOUT_FILENO) == 0) {
+        fmt::print("{}\n", answer);
+    } else if (terminal != nullptr && std::string_view(terminal) != "dumb") {
+        fmt::print("\x1b[A\r{}{}\x1b[K\n", prompt, answer); // over what was typed
+    }
+}
+
+} // namespace
+
+void converse(std::string_view prompt, std::string_view flag,
+              const std::function<std::string(std::string_view)>& accept, const Idle& idle) {
+    while (true) {
+        fmt::print("{}", prompt);
+        flush_output();
+        const auto line = read_line(idle);
+        if (!line) {
+            fmt::print("\n");
+            throw std::runtime_error(fmt::format("the input ended before the answer for {}", flag.substr(2)));
+        }
+        try {
+            echo(prompt, accept(*line));
+            return;
+        } catch (const std::invalid_argument& cause) {
+            if (!person_is_typing()) {
+                fmt::print("\n");
+                throw std::invalid_argument(fmt::format("{}: {}", flag.substr(2), cause.what()));
+            }
+            ask_again(cause);
+        }
+    }
+}
+
+cellwise::Extent ask_extent(const Question<std::int64_t>& rows, const Question<std::int64_t>& cols,
+                            double bytes_per_cell) {
+    while (true) {
+        const cellwise::Extent extent{rows.ask(), cols.ask()};
+        try {
+            const double cells = static_cast<double>(extent.rows) * static_cast<double>(extent.cols);
+            require_memory(cells * bytes_per_cell, fmt::format("a {} grid", to_string(extent)));
+            return extent;
+        } catch (const std::length_error& cause) {
+            if (!person_is_typing() || (rows.has_flag() && cols.has_flag())) {
+                throw;
+            }
+            ask_again(cause);
+        }
+    }
+}
+
+} // namespace support

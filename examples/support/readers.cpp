@@ -1,0 +1,143 @@
+#include "support/readers.hpp"
+
+#include <cellwise/io/detail/text.hpp>
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+namespace support {
+namespace {
+
+using cellwise::io::detail::quote;
+using cellwise::io::detail::trim;
+
+[[noreturn]] void reject(std::string_view typed, std::string_view cause) {
+    throw std::invalid_argument(typed.empty() ? "nothing was given" : fmt::format("{} {}", quote(typed), cause));
+}
+
+/// Nothing if the number needs more than 64 bits.
+std::optional<std::uint64_t> read_digits(std::string_view digits, std::string_view typed) {
+    if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
+        reject(typed, "is not a whole number");
+    }
+    std::uint64_t value = 0;
+    const bool fits = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc{};
+    return fits ? std::optional(value) : std::nullopt;
+}
+
+std::optional<std::uint64_t> read_magnitude(std::string_view digits, std::string_view typed) {
+    const std::size_t mark = digits.find_first_of("^eE");
+    const auto first = read_digits(digits.substr(0, mark), typed);
+    if (mark == std::string_view::npos || !first) {
+        return first;
+    }
+    const std::uint64_t exponent = read_digits(digits.substr(mark + 1), typed).value_or(64);
+    const std::uint64_t base = digits[mark] == '^' ? *first : 10;
+    std::uint64_t value = digits[mark] == '^' ? 1 : *first;
+    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(exponent, 64); ++i) {
+        if (__builtin_mul_overflow(value, base, &value)) {
+            return std::nullopt;
+        }
+    }
+    return value;
+}
+
+template <class Integer>
+Reader<Integer> whole_number(Integer least, Integer most) {
+    return {"N", [=](std::string_view line) {
+                const std::string_view typed = trim(line);
+                const bool negative = typed.starts_with('-');
+                const auto magnitude = read_magnitude(typed.substr(negative || typed.starts_with('+') ? 1 : 0), typed);
+                Integer value = 0;
+                const bool fits = magnitude && !__builtin_mul_overflow(*magnitude, negative ? -1 : 1, &value);
+                if (fits ? value < least : negative) {
+                    reject(typed, fmt::format("is too small: the least is {}", least));
+                }
+                if (!fits || value > most) {
+                    reject(typed, fmt::format("is too large: the most is {}", most));
+                }
+                return value;
+            }};
+}
+
+double read_finite(std::string_view typed) {
+    const std::string copy(typed);
+    char* end = nullptr;
+    const double value = std::strtod(copy.c_str(), &end); // The programs stay in the "C" locale.
+    if (copy.empty() || end != copy.c_str() + copy.size() || copy.find_first_not_of("0123456789+-.eE") != copy.npos) {
+        const bool comma = copy.find(',') != copy.npos && copy.find_first_not_of("0123456789+-,") == copy.npos;
+        reject(typed, comma ? "is not a number: write decimals with a point, not a comma" : "is not a number");
+    }
+    if (!std::isfinite(value)) {
+        reject(typed, "is too large");
+    }
+    return value + 0.0; // -0 becomes 0
+}
+
+} // namespace
+
+Reader<std::int64_t> integer(std::int64_t least, std::int64_t most) { return whole_number(least, most); }
+Reader<std::uint64_t> count(std::uint64_t least, std::uint64_t most) { return whole_number(least, most); }
+
+Reader<cellwise::Threads> threads() { return {"T", count(1, cellwise::Threads::most).read}; }
+
+Reader<double> real(double least, double most) {
+    return {"X", [=](std::string_view line) {
+                const double value = read_finite(trim(line));
+                if (value < least || value > most) {
+                    reject(trim(line), most < std::numeric_limits<double>::max()
+                                           ? fmt::format("is not between {} and {}", least, most)
+                                           : fmt::format("is too small: the least is {}", least));
+                }
+                return value;
+            }};
+}
+
+Reader<double> probability() { return {"P", real(0.0, 1.0).read}; }
+
+Reader<double> positive() {
+    return {"X", [](std::string_view line) {
+                const double value = read_finite(trim(line));
+                if (value <= 0.0) {
+                    reject(trim(line), "is not above 0");
+                }
+                return value;
+            }};
+}
+
+Reader<std::string> text(std::string placeholder) {
+    return {std::move(placeholder), [](std::string_view typed) {
+                if (typed.empty()) {
+                    reject(typed, {});
+                }
+                return std::string(typed);
+            }};
+}
+
+Reader<std::string> one_of(const std::vector<std::string>& choices) {
+    return {fmt::format("{}", fmt::join(choices, "|")), [=](std::string_view typed) {
+                if (std::ranges::find(choices, typed) == choices.end()) {
+                    reject(typed, fmt::format("is not one of {}", fmt::join(choices, ", ")));
+                }
+                return std::string(typed);
+            }};
+}
+
+std::string show(double value) {
+    const std::string shortest = fmt::format("{}", value);
+    return shortest.find_first_not_of("-0123456789") == std::string::npos ? shortest + ".0" : shortest;
+}
+std::string show(std::int64_t value) { return std::to_string(value); }
+std::string show(std::uint64_t value) { return std::to_string(value); }
+std::string show(cellwise::Threads value) { return std::to_string(value.count()); }
+std::string show(const std::string& value) { return printable(value); }
+
+std::string printable(std::string_view text) { return cellwise::io::detail::printable(text); }
+
+} // namespace support

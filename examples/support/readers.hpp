@@ -1,0 +1,48 @@
+// Turns what a person typed, as a flag or as an answer, into a checked value.
+#pragma once
+
+#include <cellwise/detail/threads.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace support {
+
+/// `read` throws `std::invalid_argument` with the cause. `--help` shows `placeholder`.
+template <class T>
+struct Reader {
+    std::string placeholder;
+    std::function<T(std::string_view)> read;
+};
+
+/// A whole number, which may be written as 1000000, 1e6 or 2^20.
+Reader<std::int64_t> integer(std::int64_t least = std::numeric_limits<std::int64_t>::min(),
+                             std::int64_t most = std::numeric_limits<std::int64_t>::max());
+/// The same, without a sign.
+Reader<std::uint64_t> count(std::uint64_t least = 0, std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+Reader<cellwise::Threads> threads();
+
+/// A finite number from `least` to `most`.
+Reader<double> real(double least, double most = std::numeric_limits<double>::max());
+Reader<double> probability();
+/// A finite number above 0.
+Reader<double> positive();
+
+Reader<std::string> text(std::string placeholder);
+Reader<std::string> one_of(const std::vector<std::string>& choices);
+
+/// A value as a program echoes it. Numbers look as they do in Python: 1.0, 0.15, 1e-05.
+std::string show(double value);
+std::string show(std::int64_t value);
+std::string show(std::uint64_t value);
+std::string show(cellwise::Threads value);
+std::string show(const std::string& value);
+
+/// With control characters replaced, so that a terminal shows the text and does not obey it.
+std::string printable(std::string_view text);
+
+} // namespace support
