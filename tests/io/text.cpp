@@ -1,0 +1,33 @@
+#include "support/test.hpp"
+
+#include <cellwise/io/detail/text.hpp>
+#include <cellwise/io/parse_error.hpp>
+
+using namespace std::string_literals;
+
+TEST_CASE("text decodes the same however it was saved") {
+    using cw::io::detail::decode_text;
+    const std::string clean = "a\n\n\xc3\xa9\xf0\x9f\x98\x80";
+    CHECK(decode_text(clean) == clean);
+    CHECK(decode_text("\xef\xbb\xbf" + clean + "\x1a") == clean);
+    CHECK(decode_text("a\r\n\r\n\xc3\xa9\xf0\x9f\x98\x80") == clean);
+    CHECK(decode_text("a\r\r\xc3\xa9\xf0\x9f\x98\x80") == clean);
+    CHECK(decode_text("\xff\xfe\x61\0\n\0\n\0\xe9\0\x3d\xd8\0\xde"s) == clean);
+    CHECK(decode_text("\xfe\xff\0\x61\0\n\0\n\0\xe9\xd8\x3d\xde\0"s) == clean);
+    CHECK(decode_text("").empty());
+}
+
+TEST_CASE("a user's text cannot drive a terminal") {
+    using cw::io::detail::printable;
+    CHECK(printable("caf\xc3\xa9") == "caf\xc3\xa9");
+    CHECK(printable("\x1b[2J") == "\xef\xbf\xbd[2J");
+    CHECK(printable("\xc2\x9b") == "\xef\xbf\xbd");
+    CHECK(printable("\xe2\x82") == "\xef\xbf\xbd\xef\xbf\xbd");
+    CHECK(cw::io::detail::quote(std::string(100, 'x')) == '"' + std::string(48, 'x') + "...\"");
+}
+
+TEST_CASE("a parse error gives as much of the place as is known") {
+    CHECK(cw::io::ParseError("a.rle", 3, 7, "bad").what() == "a.rle, line 3, column 7: bad"s);
+    CHECK(cw::io::ParseError("", 3, 0, "bad").what() == "line 3: bad"s);
+    CHECK(cw::io::ParseError("", 0, 0, "bad").what() == "bad"s);
+}
