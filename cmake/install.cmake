@@ -1,0 +1,33 @@
+# Installs the headers with a CMake package and a pkg-config file, and describes the archives. No file names the
+# prefix, so an installed tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/cellwise)
+write_basic_package_version_file(cellwise-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(TARGETS cellwise EXPORT cellwise-targets FILE_SET HEADERS INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT cellwise-targets NAMESPACE cellwise:: DESTINATION ${package_dir})
+install(FILES cmake/cellwise-config.cmake ${PROJECT_BINARY_DIR}/cellwise-config-version.cmake
+        DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/cellwise.pc.in cellwise.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/cellwise.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/cellwise)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON) # Only headers are installed, so nothing need be built first.
+    set(CPACK_GENERATOR TGZ DEB)
+    set(CPACK_PACKAGE_FILE_NAME cellwise-${PROJECT_VERSION})
+    set(CPACK_PACKAGE_CONTACT "The cellwise maintainers")
+    set(CPACK_PACKAGE_DESCRIPTION "A header-only library. The optional io/ headers need the suggested packages.")
+    set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+    set(CPACK_SOURCE_IGNORE_FILES /build/ /[.]git)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_NAME libcellwise-dev)
+    set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE all)
+    set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost-dev (>= 1.74)")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nlohmann-json3-dev, zlib1g-dev, libstb-dev, libgif-dev")
+    include(CPack)
+endif()
