@@ -1,1 +1,160 @@
+// A finite set of live cells, anywhere on the plane.
 #pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/life/box.hpp>
+#include <cellwise/life/detail/pattern_data.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace cellwise::life {
+namespace detail {
+struct PatternTree;
+} // namespace detail
+
+/// A set of live cells, with value semantics. Empty space costs nothing, equal squares are stored once, and copies
+/// share their cells. Every coordinate is less than 2^62 from 0: a call that would break that throws
+/// `std::out_of_range`.
+class Pattern {
+public:
+    /// No cells.
+    Pattern() = default;
+
+    /// From a drawing such as "OOO/..O/.O.", whose first character is cell (0, 0). `O`, `o` and `*` are live, `.` is
+    /// dead, and `/` or a newline ends a row. Throws `std::invalid_argument` for any other character.
+    template <class = void>
+    explicit Pattern(std::string_view drawing) : data_(detail::data_from_drawing(drawing)) {}
+
+    /// From live cells in any order. Repeats count once.
+    template <class = void>
+    explicit Pattern(std::vector<Position> cells) : data_(detail::data_from_cells(std::move(cells))) {}
+
+    /// From the set cells of `board`, with its cell (0, 0) at `corner`.
+    template <class = void>
+    explicit Pattern(const BitGrid& board, Position corner = {}) : data_(detail::data_from_board(board, corner)) {}
+
+    [[nodiscard]] bool empty() const { return data_.box.extent.rows == 0; }
+
+    /// The number of live cells. Throws `std::overflow_error` if that is 2^64 - 1 or more.
+    [[nodiscard]] std::uint64_t population() const {
+        if (data_.population == detail::uncountable) {
+            cellwise::detail::fail<std::overflow_error>({"the pattern's population does not fit in 64 bits"});
+        }
+        return data_.population;
+    }
+
+    /// The smallest box round the live cells.
+    [[nodiscard]] Box bounding_box() const { return data_.box; }
+
+    /// Whether the cell at `p`, which may be anywhere, is live.
+    [[nodiscard]] bool test(Position p) const { return detail::test_cell(data_, p); }
+
+    /// The live cells in row-major order. Throws `std::length_error` if no vector could hold them.
+    template <class = void>
+    [[nodiscard]] std::vector<Position> cells() const {
+        std::vector<Position> all;
+        cellwise::detail::checked_product(data_.population, sizeof(Position), "the list of cells");
+        all.reserve(static_cast<std::size_t>(data_.population));
+        detail::for_each_run(data_, [&](std::uint64_t row, std::uint64_t col, std::uint64_t length) {
+            for (std::uint64_t c = col; c < col + length; ++c) {
+                all.push_back(data_.box.corner + Offset{static_cast<std::int64_t>(row), static_cast<std::int64_t>(c)});
+            }
+        });
+        return all;
+    }
+
+    /// Moved by `step`, in constant time.
+    [[nodiscard]] Pattern translated(Offset step) const { return Pattern(detail::translate(data_, step)); }
+
+    /// Turned clockwise, or anticlockwise if negative. Turns and flips keep the bounding box's top left corner.
+    template <class = void>
+    [[nodiscard]] Pattern rotated(int quarter_turns = 1) const {
+        using namespace detail;
+        constexpr std::array<int, 4> turns{0, swap_axes | reverse_cols, reverse_rows | reverse_cols,
+                                           swap_axes | reverse_rows};
+        return Pattern(mirror_data(data_, turns[static_cast<std::size_t>(quarter_turns & 3)]));
+    }
+
+    template <class = void>
+    [[nodiscard]] Pattern flipped_left_right() const {
+        return Pattern(detail::mirror_data(data_, detail::reverse_cols));
+    }
+
+    template <class = void>
+    [[nodiscard]] Pattern flipped_top_bottom() const {
+        return Pattern(detail::mirror_data(data_, detail::reverse_rows));
+    }
+
+    /// Sets the live cells on `board`, with the bounding box's top left corner at `corner`, and clears none. Throws
+    /// `std::out_of_range`, and changes nothing, unless they all fit.
+    void place(BitGrid& board, Position corner) const {
+        if (empty()) {
+            return;
+        }
+        const Extent size = data_.box.extent;
+        if (corner.row < 0 || corner.col < 0 || corner.row > board.rows() - size.rows ||
+            corner.col > board.cols() - size.cols) {
+            cellwise::detail::fail<std::out_of_range>(
+                {"a ", size, " pattern at ", corner, " does not fit on a ", board.extent(), " board"});
+        }
+        detail::paint(*data_.tree, data_.tree->root, corner - data_.inset, board);
+    }
+
+    /// The bounding box as a board, which costs by its area.
+    [[nodiscard]] BitGrid to_board() const {
+        BitGrid board(data_.box.extent);
+        place(board, {});
+        return board;
+    }
+
+    /// The same cells in the same places.
+    template <class = void>
+    bool operator==(const Pattern& other) const {
+        return detail::same_cells(data_, other.data_);
+    }
+
+private:
+    friend detail::PatternTree;
+    explicit Pattern(detail::PatternData data) : data_(std::move(data)) {}
+
+    detail::PatternData data_;
+};
+
+namespace detail {
+
+/// The library's access to a pattern by nodes. A root's centre is the top left cell of its south-east quarter.
+struct PatternTree {
+    /// The pattern's cells under the smallest root, of level 4 or more, that has this centre. Every node is in use, and
+    /// the root is the last. `centre` is (0, 0), or Golly's (1, 0).
+    template <class = void>
+    static Quadtree centred(const Pattern& pattern, Position centre) {
+        QuadtreeBuilder out;
+        return out.finish(recut(pattern.data_, centre, out));
+    }
+
+    /// The inverse, for a root of any level up to 63 and a centre within reach. Throws `std::out_of_range` if a live
+    /// cell is not.
+    template <class = void>
+    static Pattern from_centred(Quadtree tree, Position centre) {
+        const auto half = static_cast<std::int64_t>(tree.root == 0 ? 0 : tree.nodes[tree.root].half());
+        return from_corner(std::move(tree), centre - Offset{half, half});
+    }
+
+    /// The same, given the root's top left cell.
+    template <class = void>
+    static Pattern from_corner(Quadtree tree, Position corner) {
+        return Pattern(data_from_tree(std::move(tree), corner));
+    }
+
+    static const PatternData& data(const Pattern& pattern) { return pattern.data_; }
+};
+
+} // namespace detail
+} // namespace cellwise::life

@@ -1,0 +1,127 @@
+// The quadtree inside a Pattern, and the builder that stores each of its squares once.
+#pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/position.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace cellwise::life::detail {
+
+/// A node's place in `Quadtree::nodes`. 0 is the empty square of every size.
+using QuadId = std::uint32_t;
+/// North-west, north-east, south-west, south-east.
+using Quarters = std::array<QuadId, 4>;
+
+/// A square of 2^level cells a side. A leaf is 8 x 8, and its cell (r, c) is bit 8 * r + c of `cells()`.
+struct QuadNode {
+    static constexpr int leaf_level = 3;
+    static constexpr int top_level = 63;
+
+    Quarters quarters{};
+    int level = 0;
+
+    [[nodiscard]] bool is_leaf() const { return level == leaf_level; }
+    [[nodiscard]] std::uint64_t cells() const { return std::uint64_t{quarters[1]} << 32 | quarters[0]; }
+    /// Half of the side.
+    [[nodiscard]] std::uint64_t half() const { return std::uint64_t{1} << (level - 1); }
+};
+
+/// Children come before their parents, no two nodes are equal, and only node 0 is empty.
+struct Quadtree {
+    std::vector<QuadNode> nodes;
+    QuadId root = 0;
+};
+
+/// Live cells lie no farther than this from the origin on either axis, so that a bounding box's sides fit an int64.
+inline constexpr std::int64_t farthest_cell = (std::int64_t{1} << 62) - 1;
+
+constexpr bool within_reach(std::int64_t x) { return x >= -farthest_cell && x <= farthest_cell; }
+
+/// `x + step` modulo 2^64. The empty corners of a tree may lie beyond int64, where its live cells cannot.
+constexpr std::int64_t wrapping_add(std::int64_t x, std::uint64_t step) {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(x) + step);
+}
+
+/// `to - from` modulo 2^64, which is exact when `to` is not below `from`.
+constexpr std::uint64_t gap(std::int64_t from, std::int64_t to) {
+    return static_cast<std::uint64_t>(to) - static_cast<std::uint64_t>(from);
+}
+
+/// Makes a `Quadtree` from the leaves up. Asking for a square twice gives the same id.
+class QuadtreeBuilder {
+public:
+    QuadId leaf(std::uint64_t cells) {
+        return node(QuadNode::leaf_level, {static_cast<QuadId>(cells), static_cast<QuadId>(cells >> 32), 0, 0});
+    }
+
+    /// The quarters are of the level below, or 0.
+    QuadId node(int level, const Quarters& quarters) {
+        if ((quarters[0] | quarters[1] | quarters[2] | quarters[3]) == 0) {
+            return 0;
+        }
+        if (2 * nodes_.size() > slots_.size()) {
+            grow();
+        }
+        const QuadNode wanted{quarters, level};
+        QuadId& slot = find(wanted);
+        if (slot == 0) {
+            nodes_.push_back(wanted);
+            slot = static_cast<QuadId>(nodes_.size() - 1);
+        }
+        return slot;
+    }
+
+    const QuadNode& operator[](QuadId id) const { return nodes_[id]; }
+    [[nodiscard]] std::size_t size() const { return nodes_.size() - 1; }
+
+    /// Hands over the nodes up to `root`, and leaves the builder unusable.
+    Quadtree finish(QuadId root) {
+        slots_ = std::vector<QuadId>();
+        nodes_.resize(std::size_t{root} + 1);
+        return {std::move(nodes_), root};
+    }
+
+private:
+    QuadId& find(const QuadNode& wanted) {
+        const Quarters& q = wanted.quarters;
+        std::uint64_t hash = (wanted.cells() + static_cast<std::uint64_t>(wanted.level)) * 0x9e37'79b9'7f4a'7c15;
+        hash = (hash ^ hash >> 32 ^ (std::uint64_t{q[3]} << 32 | q[2])) * 0xbf58'476d'1ce4'e5b9;
+        hash = (hash ^ hash >> 32) * 0x94d0'49bb'1331'11eb;
+        for (auto i = static_cast<std::size_t>(hash >> 32);; ++i) {
+            QuadId& slot = slots_[i & (slots_.size() - 1)];
+            if (slot == 0 || (nodes_[slot].quarters == q && nodes_[slot].level == wanted.level)) {
+                return slot;
+            }
+        }
+    }
+
+    void grow() {
+        if (nodes_.size() > std::numeric_limits<QuadId>::max() / 2) {
+            cellwise::detail::fail<std::length_error>({"a pattern cannot hold more than 2^31 different squares"});
+        }
+        slots_ = std::vector<QuadId>(slots_.empty() ? 32 : 2 * slots_.size());
+        for (QuadId id = 1; id < nodes_.size(); ++id) {
+            find(nodes_[id]) = id;
+        }
+    }
+
+    std::vector<QuadNode> nodes_ = std::vector<QuadNode>(1);
+    std::vector<QuadId> slots_;
+};
+
+/// A node in a row of nodes of one level. `col` counts nodes, not cells.
+struct StripNode {
+    std::uint64_t col = 0;
+    QuadId id = 0;
+};
+/// The non-empty nodes of such a row, from west to east.
+using Strip = std::vector<StripNode>;
+
+} // namespace cellwise::life::detail
