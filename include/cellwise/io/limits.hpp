@@ -8,16 +8,25 @@
 
 namespace cellwise::io {
 
-/// Every reader takes these, and refuses a file that passes one with `std::length_error`. The defaults keep a reader
-/// under 1 GB of memory. Raise one for a larger file: `{.file_bytes = 4'000'000'000}`.
+/// Every reader takes these, and refuses a file that passes one with `std::length_error`. With the defaults, a small
+/// file cannot make a reader use 1 GB of memory. Raise one for a larger file: `{.pattern_squares = 50'000'000}`.
 struct Limits {
-    /// Bytes in a file, both as stored and after decompression.
-    std::uint64_t file_bytes = std::uint64_t{256} << 20;
+    /// Bytes in a file, as it is stored.
+    std::uint64_t file_bytes = std::uint64_t{4} << 30;
 
     /// States in a model: one more than the highest state number.
-    std::uint64_t states = 10'000'000;
+    std::uint64_t states = 20'000'000;
     /// Outcomes in a model, over all states and actions.
-    std::uint64_t outcomes = 10'000'000;
+    std::uint64_t outcomes = 200'000'000;
+
+    /// Bytes in a gzipped file, after decompression.
+    std::uint64_t unzipped_bytes = std::uint64_t{256} << 20;
+    /// Non-empty squares of 8, 16, 32... cells a side that a pattern file describes. A soup has one for every 48 cells.
+    std::uint64_t pattern_squares = 8'000'000;
+    /// Live cells in a Life 1.05 or 1.06 file, which are all held until they are sorted.
+    std::uint64_t listed_cells = 16'000'000;
+    /// Comment lines in a pattern file.
+    std::uint64_t comments = 1'000'000;
 };
 
 namespace detail {
