@@ -2,3 +2,5 @@
 #pragma once
 
 #include <cellwise/random/generator.hpp>
+#include <cellwise/random/python_random.hpp>
+#include <cellwise/random/stream.hpp>

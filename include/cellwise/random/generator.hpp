@@ -1,6 +1,7 @@
 // What the library asks of a source of random bits, and the two draws that it makes from one.
 #pragma once
 
+#include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/error.hpp>
 
 #include <boost/random/uniform_int_distribution.hpp>
@@ -31,6 +32,11 @@ concept HasRandint = requires(G& rng, std::int64_t bound) {
 template <class G>
 concept HasRandom = requires(G& rng) {
     { rng.random() } -> std::same_as<double>;
+};
+
+template <class G>
+concept HasChance = requires(G& rng, double probability) {
+    { rng.chance(probability) } -> std::same_as<bool>;
 };
 
 /// Whether `G` gives every value of `Word`, and no others.
@@ -67,7 +73,7 @@ double draw_unit(G& rng) {
 /// A uniform integer from `low` to `high`, both included, and the same on every standard library. It is
 /// `rng.randint(low, high)` if the generator has that. Throws `std::invalid_argument` if `low > high`.
 template <Generator G>
-std::int64_t uniform_int(G& rng, std::int64_t low, std::int64_t high) {
+CELLWISE_INLINE std::int64_t uniform_int(G& rng, std::int64_t low, std::int64_t high) {
     if (low > high) {
         detail::fail({"uniform_int needs low <= high, not ", std::int64_t{low}, " > ", std::int64_t{high}});
     }
@@ -78,12 +84,17 @@ std::int64_t uniform_int(G& rng, std::int64_t low, std::int64_t high) {
     }
 }
 
-/// True with the given probability, to 53 bits. It is `rng.random() < probability` if the generator has that, and it
-/// draws even for 0 and 1. Throws `std::invalid_argument` unless the probability is in [0, 1].
+/// True with the given probability, to 53 bits. It is `rng.chance(probability)`, or else
+/// `rng.random() < probability`, if the generator has that, and it draws even for 0 and 1. Throws
+/// `std::invalid_argument` unless the probability is in [0, 1].
 template <Generator G>
-bool chance(G& rng, double probability) {
+CELLWISE_INLINE bool chance(G& rng, double probability) {
     detail::checked_probability(probability, "a chance");
-    return detail::draw_unit(rng) < probability;
+    if constexpr (detail::HasChance<G>) {
+        return rng.chance(probability);
+    } else {
+        return detail::draw_unit(rng) < probability;
+    }
 }
 
 } // namespace cellwise
