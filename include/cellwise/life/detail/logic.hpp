@@ -85,44 +85,78 @@ CELLWISE_INLINE V next_cells(Conway /*rule*/, const RowSum<V>& above, const RowS
     }
 }
 
-/// Any rule, in the form that `next_cells` runs. Build it once, and copy it into the kernel so that it can stay in
-/// registers.
+/// All ones or all zeros, as wide as any vector. To load one is cheaper than to fill a vector from a scalar.
+struct Mask {
+    Mask(bool set = false) { words.fill(set ? ~std::uint64_t{0} : 0); }
+
+    alignas(64) std::array<std::uint64_t, 8> words;
+};
+
+template <class V>
+CELLWISE_INLINE V load_bits(const std::uint64_t* words) {
+    return V::load(reinterpret_cast<const typename V::Value*>(words));
+}
+
+/// Any rule, in the form that `next_cells` runs. It takes a while to build, so keep it.
 struct RuleTable {
     explicit RuleTable(const Rule& rule) {
-        for (std::size_t total = 0; total < 10; ++total) {
-            const int count = static_cast<int>(total);
-            if_dead[total] = rule(false, count) ? -1 : 0;
-            if_alive[total] = rule(true, count - 1) ? -1 : 0;
+        for (std::size_t total = 0; total < if_dead.size(); ++total) {
+            if_dead[total] = rule(false, static_cast<int>(total));
+            if_alive[total] = rule(true, static_cast<int>(total) - 1);
         }
-        // See `next_cells`: term k is the rule at 2k neighbours and one more, less the terms that are added to it.
+        // Term k starts as the rule's four answers at 2k and 2k + 1 neighbours. The terms that add to it are taken out.
         std::array<unsigned, 5> terms{};
         for (std::size_t k = 0; k < terms.size(); ++k) {
             terms[k] = (rule.birth() >> 2 * k & 3U) | (rule.survival() >> 2 * k & 3U) << 2;
             terms[k] ^= k == 3 ? terms[0] ^ terms[1] ^ terms[2] : k > 0 ? terms[0] : 0;
             const bool negate = (terms[k] & 1) != 0;
-            negated[k] = negate ? -1 : 0;
-            function[k] = static_cast<std::uint8_t>((negate ? 15 - terms[k] : terms[k]) / 2);
+            negated[k] = negate;
+            function[k] = (negate ? 15 - terms[k] : terms[k]) / 2;
         }
     }
 
-    std::array<std::int8_t, 10> if_dead{}; // all ones or all zeros, by the total in the block of nine
-    std::array<std::int8_t, 10> if_alive{};
-    std::array<std::uint8_t, 5> function{};
-    std::array<std::int8_t, 5> negated{};
+    std::array<Mask, 10> if_dead; // by the total in the block of nine
+    std::array<Mask, 10> if_alive;
+    std::array<Mask, 5> negated;
+    std::array<unsigned, 5> function{};
 };
 
+/// The fate of cells whose block of nine holds `total`, or one more where `odd` is set.
 template <class V>
-CELLWISE_INLINE V spread(std::int8_t mask) {
-    return V::all(static_cast<typename V::Value>(mask));
+CELLWISE_INLINE V fate(const RuleTable& rule, std::size_t total, const V& alive, const V& odd) {
+    const V if_even = ternary<0xd8>(load_bits<V>(rule.if_dead[total].words.data()),
+                                    load_bits<V>(rule.if_alive[total].words.data()), alive);
+    const V if_odd = ternary<0xd8>(load_bits<V>(rule.if_dead[total + 1].words.data()),
+                                   load_bits<V>(rule.if_alive[total + 1].words.data()), alive);
+    return ternary<0xd8>(if_even, if_odd, odd);
 }
 
-/// The rule for the totals `Total` and `Total + 1`, of which `odd` picks the second.
-template <std::size_t Total, class V>
-CELLWISE_INLINE V pick_pair(const RuleTable& rule, const V& alive, const V& odd) {
-    const V even_fate = ternary<0xac>(alive, spread<V>(rule.if_dead[Total]), spread<V>(rule.if_alive[Total]));
-    const V odd_fate = ternary<0xac>(alive, spread<V>(rule.if_dead[Total + 1]), spread<V>(rule.if_alive[Total + 1]));
-    return ternary<0xd8>(even_fate, odd_fate, odd);
-}
+/// The eight functions of two bits that are clear where both are. A rule picks five, and may negate them. To make all
+/// eight and load five by index takes far fewer instructions than to build five from masks.
+template <class V>
+class PairFunctions {
+public:
+    CELLWISE_INLINE PairFunctions(const V& a, const V& b) {
+        const V both = a & b;
+        put(0, V{});
+        put(1, a ^ both);
+        put(2, b ^ both);
+        put(3, a ^ b);
+        put(4, both);
+        put(5, a);
+        put(6, b);
+        put(7, a | b);
+    }
+
+    [[nodiscard]] CELLWISE_INLINE V term(const RuleTable& rule, std::size_t k) const {
+        return V::load(&values_[rule.function[k] * V::size]) ^ load_bits<V>(rule.negated[k].words.data());
+    }
+
+private:
+    CELLWISE_INLINE void put(std::size_t index, const V& value) { value.store(&values_[index * V::size]); }
+
+    alignas(sizeof(V)) std::array<typename V::Value, 8 * V::size> values_;
+};
 
 template <class Target, class V>
 CELLWISE_INLINE V next_cells(const RuleTable& rule, const RowSum<V>& above, const RowSum<V>& row,
@@ -135,22 +169,16 @@ CELLWISE_INLINE V next_cells(const RuleTable& rule, const RowSum<V>& above, cons
     const V twos = low.twos ^ high.ones;
     const V carry = low.twos & high.ones;
     if constexpr (has_ternary<Target, V>) {
-        const V from_0 = ternary<0xd8>(pick_pair<0>(rule, alive, odd), pick_pair<2>(rule, alive, odd), twos);
-        const V from_4 = ternary<0xd8>(pick_pair<4>(rule, alive, odd), pick_pair<6>(rule, alive, odd), twos);
-        const V with_carry = ternary<0xd8>(from_4, pick_pair<8>(rule, alive, odd), carry);
-        return ternary<0xd8>(ternary<0xd8>(from_0, from_4, carry), with_carry, high.twos);
+        const V from_0 = ternary<0xd8>(fate(rule, 0, alive, odd), fate(rule, 2, alive, odd), twos);
+        const V from_4 = ternary<0xd8>(fate(rule, 4, alive, odd), fate(rule, 6, alive, odd), twos);
+        const V upper = ternary<0xd8>(from_4, fate(rule, 8, alive, odd), carry);
+        return ternary<0xd8>(ternary<0xd8>(from_0, from_4, carry), upper, high.twos);
     } else {
-        // The rule is a polynomial in the count's upper bits, whose five coefficients are functions of `odd` and
-        // `alive`. Up to negation there are only eight such functions, and to make them all and load five by index
-        // takes far fewer instructions than to build five from masks.
-        const V both = odd & alive;
-        const std::array<V, 8> functions{V{}, odd ^ both, alive ^ both, odd ^ alive, both, odd, alive, odd | alive};
-        const V from_0 = functions[rule.function[0]] ^ spread<V>(rule.negated[0]);
-        const V add_2 = functions[rule.function[1]] ^ spread<V>(rule.negated[1]);
-        const V add_4 = functions[rule.function[2]] ^ spread<V>(rule.negated[2]);
-        const V add_6 = functions[rule.function[3]] ^ spread<V>(rule.negated[3]);
-        const V add_8 = functions[rule.function[4]] ^ spread<V>(rule.negated[4]);
-        return from_0 ^ (twos & add_2) ^ ((high.twos ^ carry) & (add_4 ^ (twos & add_6))) ^ (high.twos & carry & add_8);
+        // The rule is a polynomial in the count's upper bits, whose coefficients are functions of `odd` and `alive`.
+        const PairFunctions<V> f(odd, alive);
+        const V from_0 = f.term(rule, 0) ^ (twos & f.term(rule, 1));
+        const V add_4 = f.term(rule, 2) ^ (twos & f.term(rule, 3));
+        return from_0 ^ ((high.twos ^ carry) & add_4) ^ (high.twos & carry & f.term(rule, 4));
     }
 }
 
