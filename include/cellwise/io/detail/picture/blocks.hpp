@@ -1,0 +1,71 @@
+// Scaling a grid down: its cells, shared out among fewer blocks.
+#pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/extent.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace cellwise::io::detail::picture {
+
+constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
+
+constexpr bool has_cells(Extent extent) { return extent.rows > 0 && extent.cols > 0; }
+
+/// Blocks differ by at most one row and one column, so none at an edge is a sliver with a noisier mean.
+struct Blocks {
+    Extent cells;
+    Extent count;
+
+    [[nodiscard]] bool exact() const { return cells == count || !has_cells(cells); }
+
+    /// The first cell of a block. Blocks just past the last row and column give the end.
+    [[nodiscard]] Position corner(Position block) const {
+        const auto edge = [](std::int64_t i, std::int64_t n, std::int64_t parts) {
+            return n / parts * i + n % parts * i / parts;
+        };
+        return {edge(block.row, cells.rows, count.rows), edge(block.col, cells.cols, count.cols)};
+    }
+
+    [[nodiscard]] Extent largest_block() const {
+        return {divide_up(cells.rows, count.rows), divide_up(cells.cols, count.cols)};
+    }
+
+    template <class Visit>
+    void for_each_cell(Position block, Visit visit) const {
+        const Position first = corner(block);
+        const Position end = corner(block + Offset{1, 1});
+        for (std::int64_t row = first.row; row < end.row; ++row) {
+            for (std::int64_t col = first.col; col < end.col; ++col) {
+                visit(Position{row, col});
+            }
+        }
+    }
+};
+
+/// Each axis is scaled down by the least whole factor that leaves at most `most` blocks, and at least one.
+inline Blocks blocks_within(Extent cells, Extent most) {
+    const auto parts = [](std::int64_t n, std::int64_t room) {
+        return divide_up(n, divide_up(n, std::max<std::int64_t>(room, 1)));
+    };
+    return {cells, has_cells(cells) ? Extent{parts(cells.rows, most.rows), parts(cells.cols, most.cols)} : Extent{}};
+}
+
+/// The same, with one factor for both axes.
+inline Blocks square_blocks_within(Extent cells, Extent most) {
+    if (!has_cells(cells)) {
+        return {cells, {}};
+    }
+    const std::int64_t factor = std::max(divide_up(cells.rows, most.rows), divide_up(cells.cols, most.cols));
+    return {cells, {divide_up(cells.rows, factor), divide_up(cells.cols, factor)}};
+}
+
+/// Throws `std::invalid_argument`, naming `what`, unless a size is from `least` to `most`.
+inline void check_size(const char* what, int size, int least, int most = 8192) {
+    if (size < least || size > most) {
+        cellwise::detail::fail({what, " must be from ", least, " to ", most, ", not ", size});
+    }
+}
+
+} // namespace cellwise::io::detail::picture

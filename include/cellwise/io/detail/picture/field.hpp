@@ -1,0 +1,144 @@
+// A heat map before it has a format: a value, a shade and perhaps an arrow for each block.
+#pragma once
+
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/direction.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/axis.hpp>
+#include <cellwise/io/detail/picture/blocks.hpp>
+#include <cellwise/io/detail/picture/colour.hpp>
+#include <cellwise/io/picture.hpp>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+namespace cellwise::io::detail::picture {
+
+inline void check_scale(std::optional<double> low, std::optional<double> high) {
+    for (const auto& [name, end] : {std::pair("low", low), std::pair("high", high)}) {
+        if (end && !is_finite(*end)) {
+            fail({"the colour scale's ", name, " must be finite, not ", *end});
+        }
+    }
+    if (low && high && *low > *high) {
+        fail({"the colour scale's low, ", *low, ", is above its high, ", *high});
+    }
+}
+
+/// `policy` may be null.
+inline void check_map(Extent extent, const Grid<Direction>* policy, const HeatMapOptions& options) {
+    check_scale(options.low, options.high);
+    if (options.walls.extent() != Extent{}) {
+        cellwise::detail::check_same_extent(extent, options.walls.extent(), "the walls");
+    }
+    if (options.letters.extent() != Extent{}) {
+        cellwise::detail::check_same_extent(extent, options.letters.extent(), "the letters");
+    }
+    if (policy != nullptr) {
+        cellwise::detail::check_same_extent(extent, policy->extent(), "the policy");
+        for (const Position p : extent.positions()) {
+            if ((*policy)[p] > Direction::none) {
+                fail({"the policy at ", p, " is ", static_cast<int>((*policy)[p]), ", which is not a direction"});
+            }
+        }
+    }
+}
+
+inline bool is_wall(const HeatMapOptions& options, Position p) { return options.walls.rows() > 0 && options.walls[p]; }
+
+/// A space where there is none, or where it is not printable ASCII.
+inline char letter_at(const HeatMapOptions& options, Position p) {
+    const char letter = options.letters.empty() ? ' ' : options.letters[p];
+    return letter > ' ' && letter <= '~' ? letter : ' ';
+}
+
+struct Field {
+    Blocks blocks;
+    Grid<double> values;
+    Grid<Shade> shades;
+    Range data;  // of the values
+    Range scale; // of the colours
+
+    [[nodiscard]] bool has(Shade shade) const { return std::find(shades.begin(), shades.end(), shade) != shades.end(); }
+    [[nodiscard]] std::string label(Position block) const { return value_label(values[block], data); }
+
+    /// Says how the grid was scaled down, if it was.
+    [[nodiscard]] std::string note() const {
+        return blocks.exact() ? "" : message({"means of blocks of ", blocks.largest_block(), " cells"});
+    }
+};
+
+/// The mean of a block's finite values, or else one of its other values. Nothing if it is mostly walls.
+template <class T>
+std::optional<double> block_mean(const Grid<T>& grid, const Blocks& blocks, Position block,
+                                 const HeatMapOptions& options) {
+    constexpr double shrink = 0x1p-64; // A sum of values this much smaller cannot overflow.
+    double sum = 0;
+    double shrunk_sum = 0;
+    double low = largest;
+    double high = -largest;
+    double other = 0;
+    std::int64_t finite = 0;
+    std::int64_t open_less_walls = 0;
+    blocks.for_each_cell(block, [&](Position p) {
+        const auto value = static_cast<double>(grid[p]);
+        const bool wall = is_wall(options, p);
+        open_less_walls += wall ? -1 : 1;
+        if (!wall && is_finite(value)) {
+            sum += value;
+            shrunk_sum += value * shrink;
+            low = std::min(low, value);
+            high = std::max(high, value);
+            ++finite;
+        } else if (!wall) {
+            other = value;
+        }
+    });
+    if (open_less_walls < 0 || finite == 0) {
+        return open_less_walls < 0 ? std::nullopt : std::optional(other);
+    }
+    const auto count = static_cast<double>(finite);
+    // Without the clamp, rounding would give a constant grid a range, and the scale would magnify it.
+    return std::clamp(is_finite(sum) ? sum / count : shrunk_sum / count / shrink, low, high);
+}
+
+inline Range colour_range(const Range& data, const HeatMapOptions& options) {
+    Range scale = data.empty() ? Range{0, 1} : data;
+    scale.low = options.low.value_or(std::min(scale.low, options.high.value_or(largest)));
+    scale.high = options.high.value_or(std::max(scale.high, scale.low));
+    scale.whole = scale.whole && std::floor(scale.low) == scale.low && std::floor(scale.high) == scale.high;
+    return scale.opened();
+}
+
+template <class T>
+Field make_field(const Grid<T>& grid, const Blocks& blocks, const HeatMapOptions& options) {
+    Field field{blocks, Grid<double>(blocks.count), Grid<Shade>(blocks.count, wall_shade), {}, {}};
+    for (const Position block : blocks.count.positions()) {
+        if (const std::optional<double> mean = block_mean(grid, blocks, block, options)) {
+            field.values[block] = *mean;
+            field.shades[block] = nan_shade;
+            field.data.add(*mean);
+        }
+    }
+    field.scale = colour_range(field.data, options);
+    for (const Position block : blocks.count.positions()) {
+        if (field.shades[block] != wall_shade && !is_nan(field.values[block])) {
+            field.shades[block] = shade_at(field.scale.share(field.values[block]));
+        }
+    }
+    return field;
+}
+
+/// The direction that most of a block's open cells take, or `none` if none of them moves.
+inline Direction commonest_direction(const Grid<Direction>& policy, const Blocks& blocks, Position block,
+                                     const HeatMapOptions& options) {
+    std::array<std::uint64_t, 5> votes{};
+    blocks.for_each_cell(
+        block, [&](Position p) { votes[static_cast<std::size_t>(policy[p])] += is_wall(options, p) ? 0U : 1U; });
+    const auto winner = std::max_element(votes.begin(), votes.end() - 1);
+    return *winner == 0 ? Direction::none : static_cast<Direction>(winner - votes.begin());
+}
+
+} // namespace cellwise::io::detail::picture

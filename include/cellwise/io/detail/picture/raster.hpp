@@ -1,0 +1,114 @@
+// Grids and boards as pixels, each an index into a palette.
+#pragma once
+
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/blocks.hpp>
+#include <cellwise/io/detail/picture/colour.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace cellwise::io::detail::picture {
+
+using Pixels = Grid<std::uint8_t>;
+
+/// How a grid fits in an image: by a whole factor, up or down, so that edges stay sharp.
+struct Fit {
+    Blocks blocks;
+    std::int64_t zoom = 1; // Pixels along a block's side.
+
+    /// Throws `std::invalid_argument` for a size that is out of range, or a grid with no cells, which no image can
+    /// hold.
+    Fit(Extent extent, int width, int height) {
+        check_size("the picture's width", width, 1);
+        check_size("the picture's height", height, 1);
+        if (!has_cells(extent)) {
+            cellwise::detail::fail({"an image needs at least one cell, but the grid is ", extent});
+        }
+        blocks = square_blocks_within(extent, {height, width});
+        zoom = blocks.exact() ? std::min(height / extent.rows, width / extent.cols) : 1;
+    }
+
+    [[nodiscard]] Extent pixels() const { return {blocks.count.rows * zoom, blocks.count.cols * zoom}; }
+};
+
+/// Makes each cell a square of `zoom` pixels a side, whose last row and column are `line` if there is one.
+inline Pixels enlarged(const Pixels& cells, std::int64_t zoom, std::optional<std::uint8_t> line = {}) {
+    Pixels pixels(cells.rows() * zoom, cells.cols() * zoom, line.value_or(0));
+    const std::int64_t side = line ? zoom - 1 : zoom;
+    for (std::int64_t row = 0; row < cells.rows(); ++row) {
+        for (std::int64_t col = 0; col < cells.cols(); ++col) {
+            std::fill_n(&pixels[{row * zoom, col * zoom}], side, cells[{row, col}]);
+        }
+        for (std::int64_t copy = 1; copy < side; ++copy) {
+            std::copy_n(&pixels[{row * zoom, 0}], pixels.cols(), &pixels[{row * zoom + copy, 0}]);
+        }
+    }
+    return pixels;
+}
+
+/// Dead, a grid line, and then ever more crowded blocks up to a live cell. Even the emptiest of these is bright.
+inline constexpr std::array<Rgb, 8> board_palette{{{0x10, 0x15, 0x1f},
+                                                   {0x27, 0x2f, 0x3d},
+                                                   {0x2f, 0x8f, 0x8a},
+                                                   {0x3d, 0xa5, 0x7c},
+                                                   {0x5c, 0xba, 0x68},
+                                                   {0x8d, 0xcc, 0x4e},
+                                                   {0xc6, 0xdb, 0x36},
+                                                   {0xfe, 0xe7, 0x38}}};
+inline constexpr std::uint8_t grid_line_pixel = 1;
+inline constexpr std::uint8_t live_pixel = 7;
+
+/// The set bits of a packed row, from column `first` up to `end`.
+inline std::int64_t count_bits(std::span<const std::uint64_t> words, std::int64_t first, std::int64_t end) {
+    std::int64_t count = 0;
+    while (first < end) {
+        const std::int64_t length = std::min(end - first, 64 - first % 64);
+        const std::uint64_t bits = words[static_cast<std::size_t>(first / 64)] >> (first % 64) << (64 - length);
+        count += bits == 0 ? 0 : std::popcount(bits);
+        first += length;
+    }
+    return count;
+}
+
+/// One step dimmer for each halving of a block's density below a half.
+inline std::uint8_t density_pixel(std::int64_t live, std::int64_t cells) {
+    std::uint8_t pixel = live == 0 ? 0 : live_pixel;
+    for (live *= 2; live < cells && pixel > grid_line_pixel + 1; live *= 2) {
+        --pixel;
+    }
+    return pixel;
+}
+
+inline Pixels board_pixels(const BitGrid& board, const Fit& fit) {
+    const Extent count = fit.blocks.count;
+    std::vector<std::int64_t> edges;
+    for (std::int64_t col = 0; col <= count.cols; ++col) {
+        edges.push_back(fit.blocks.corner({0, col}).col);
+    }
+    Pixels cells(count);
+    std::vector<std::int64_t> live(edges.size() - 1);
+    for (std::int64_t block_row = 0; block_row < count.rows; ++block_row) {
+        const std::int64_t top = fit.blocks.corner({block_row, 0}).row;
+        const std::int64_t bottom = fit.blocks.corner({block_row + 1, 0}).row;
+        for (std::int64_t row = top; row < bottom; ++row) {
+            for (std::size_t i = 0; i < live.size(); ++i) {
+                live[i] += count_bits(board.words(row), edges[i], edges[i + 1]);
+            }
+        }
+        for (std::size_t i = 0; i < live.size(); ++i) {
+            cells.row(block_row)[i] =
+                density_pixel(std::exchange(live[i], 0), (bottom - top) * (edges[i + 1] - edges[i]));
+        }
+    }
+    return enlarged(cells, fit.zoom, fit.zoom >= 6 ? std::optional(grid_line_pixel) : std::nullopt);
+}
+
+} // namespace cellwise::io::detail::picture

@@ -1,0 +1,73 @@
+// Boards as an animated GIF. It needs giflib 5.1 or later: link with -lgif.
+#pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/extent.hpp>
+#include <cellwise/io/detail/picture/gif_encoder.hpp>
+#include <cellwise/io/detail/picture/raster.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+namespace cellwise::io {
+
+/// How a GIF looks.
+struct GifOptions {
+    /// The most pixels, 1 to 8192. The board is scaled up or down by the whole factor that comes closest.
+    int width = 640;
+    int height = 640;
+    /// How long a frame shows, rounded to a multiple of 10: from 20, since browsers slow anything faster, to 655,350.
+    int frame_milliseconds = 100;
+};
+
+/// Writes a looping animation frame by frame, each as `board_png` draws it. It holds one frame in memory. The file at
+/// the path stays as it was until `finish` succeeds.
+///
+/// A write that fails throws `std::system_error`, and closes the writer. So do `finish` and being moved from, and a
+/// closed writer throws `std::logic_error`.
+class GifWriter {
+public:
+    /// For boards of `extent`. Throws `std::invalid_argument` for a bad option or an extent with no cells.
+    GifWriter(const std::filesystem::path& path, Extent extent, const GifOptions& options = {})
+        : fit_(extent, options.width, options.height) {
+        detail::picture::check_size("frame_milliseconds", options.frame_milliseconds, 20, 655'350);
+        centiseconds_ = (options.frame_milliseconds + 5) / 10;
+        encoder_ = std::make_unique<detail::picture::GifEncoder>(path, fit_.pixels());
+    }
+
+    /// Appends a frame. Throws `std::invalid_argument`, and changes nothing, if `board` has another extent.
+    void add(const BitGrid& board) {
+        check_open();
+        if (board.extent() != fit_.blocks.cells) {
+            cellwise::detail::fail({"the frames of this GIF are ", fit_.blocks.cells, ", not ", board.extent()});
+        }
+        auto encoder = std::move(encoder_); // An exception then closes the writer.
+        encoder->add(detail::picture::board_pixels(board, fit_), centiseconds_);
+        encoder_ = std::move(encoder);
+    }
+
+    /// Puts the file in place. Throws `std::logic_error`, and changes nothing, if there is no frame yet.
+    void finish() {
+        check_open();
+        if (!encoder_->has_frames()) {
+            throw std::logic_error("a GIF needs at least one frame");
+        }
+        std::exchange(encoder_, nullptr)->finish();
+    }
+
+private:
+    void check_open() const {
+        if (!encoder_) {
+            throw std::logic_error("this GifWriter is closed: it has finished, failed or been moved from");
+        }
+    }
+
+    detail::picture::Fit fit_;
+    int centiseconds_ = 0;
+    std::unique_ptr<detail::picture::GifEncoder> encoder_;
+};
+
+} // namespace cellwise::io

@@ -1,0 +1,48 @@
+// Grids and boards as PNG. It needs the header stb_image_write.h, and nothing to link.
+//
+// Each call returns a whole file for `save_picture`. An image holds the cells alone, with no text.
+#pragma once
+
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/field.hpp>
+#include <cellwise/io/detail/picture/png_encoder.hpp>
+#include <cellwise/io/detail/picture/raster.hpp>
+#include <cellwise/io/picture.hpp>
+
+#include <optional>
+#include <string>
+
+namespace cellwise::io {
+
+/// How a PNG looks.
+struct PngOptions {
+    /// The most pixels, 1 to 8192. The grid is scaled up or down by the whole factor that comes closest.
+    int width = 640;
+    int height = 640;
+    /// The ends of a heat map's colour scale, as in `HeatMapOptions`.
+    std::optional<double> low{};
+    std::optional<double> high{};
+};
+
+/// `grid` in the colours of `heat_map_svg`. Scaled down, a pixel is the mean of its cells. It reads each cell once.
+/// Throws `std::invalid_argument` for a bad option, or a grid with no cells.
+template <Numeric T>
+std::string heat_map_png(const Grid<T>& grid, const PngOptions& options = {}) {
+    namespace picture = detail::picture;
+    const picture::Fit fit(grid.extent(), options.width, options.height);
+    picture::check_scale(options.low, options.high);
+    const picture::Field field = picture::make_field(grid, fit.blocks, {.low = options.low, .high = options.high});
+    return picture::encode_png(picture::enlarged(field.shades, fit.zoom), picture::palette());
+}
+
+/// Live cells in yellow on near-black, with grid lines once a cell is six pixels wide. Scaled down, a pixel with any
+/// live cell is lit, and the more brightly the more it has. Throws `std::invalid_argument` for a bad size, or a board
+/// with no cells.
+inline std::string board_png(const BitGrid& board, const PngOptions& options = {}) {
+    namespace picture = detail::picture;
+    const picture::Fit fit(board.extent(), options.width, options.height);
+    return picture::encode_png(picture::board_pixels(board, fit), picture::board_palette);
+}
+
+} // namespace cellwise::io
