@@ -1,1 +1,135 @@
+// Life on an unbounded plane, run by HashLife.
 #pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/detail/kernel.hpp>
+#include <cellwise/detail/progress.hpp>
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/life/advanced.hpp>
+#include <cellwise/life/box.hpp>
+#include <cellwise/life/detail/hashlife/boards.hpp>
+#include <cellwise/life/detail/hashlife/cells.hpp>
+#include <cellwise/life/detail/hashlife/checks.hpp>
+#include <cellwise/life/detail/hashlife/engine.hpp>
+#include <cellwise/life/detail/hashlife/measure.hpp>
+#include <cellwise/life/detail/hashlife/patterns.hpp>
+#include <cellwise/life/pattern.hpp>
+#include <cellwise/life/rule.hpp>
+
+#include <concepts>
+#include <cstdint>
+
+namespace cellwise::life {
+
+struct PlaneOptions {
+    /// The most bytes that the plane holds at any moment, from 256 KiB up. It takes them only as it needs them.
+    std::uint64_t memory_limit = std::uint64_t{1} << 30;
+    Kernel kernel = best_kernel();
+};
+
+/// A Life-like rule on a plane without edges. Equal squares are stored once and their futures are remembered, so a
+/// regular pattern runs for 2^62 generations in moments. As in a `Pattern`, live cells stay less than 2^62 from the
+/// origin. A plane is a value: a copy takes all that it remembers, and one that has been moved from has no cells.
+class Plane {
+public:
+    /// No cells, at generation 0. Any `LifeRule` converts to `Rule`. Throws `std::invalid_argument` for a B0 rule, a
+    /// memory limit that is too low, or a kernel that this machine cannot run.
+    template <class = void>
+    explicit Plane(const Rule& rule = {}, const PlaneOptions& options = {})
+        : engine_({detail::hashlife::checked_rule(rule), detail::checked_kernel(options.kernel)},
+                  detail::hashlife::checked_memory_limit(options.memory_limit)),
+          rule_(rule) {}
+
+    /// The cells of `pattern`, at a cost set by its distinct squares. Also throws `std::length_error` if they do not
+    /// fit in the memory limit.
+    template <class = void>
+    Plane(const Rule& rule, const Pattern& pattern, const PlaneOptions& options = {}) : Plane(rule, options) {
+        if (!pattern.empty()) {
+            const detail::Quadtree tree = detail::PatternTree::centred(pattern, {0, 0});
+            engine_.change([&](Store& store, Root) { return from_tree(store, tree); });
+        }
+    }
+
+    /// The cells of `board`, with its cell (0, 0) at `corner`. Also throws `std::out_of_range` unless the whole board
+    /// is less than 2^62 from the origin.
+    template <class = void>
+    Plane(const Rule& rule, const BitGrid& board, Position corner = {}, const PlaneOptions& options = {})
+        : Plane(rule, options) {
+        if (board.extent().size() != 0) {
+            detail::hashlife::check_reach({corner, board.extent()});
+            engine_.change([&](Store& store, Root) { return from_board(store, board, corner); });
+        }
+    }
+
+    /// Runs any number of generations from 0 to 2^62, and throws `std::invalid_argument` for another. `on_progress` is
+    /// called every few milliseconds; it may read the plane, but must not change it.
+    ///
+    /// Throws `std::length_error` if the memory limit is too low for the pattern, and `std::overflow_error` if a cell
+    /// would go out of reach or `generation()` past 2^64 - 1. After a stop or any exception, the plane holds the
+    /// right cells for `generation()`, and can go on.
+    template <std::integral Count>
+    Advanced advance(Count generations, const OnProgress& on_progress = {}) {
+        const std::uint64_t total = detail::hashlife::checked_count(generations, generation());
+        const std::uint64_t done = engine_.advance(total, on_progress);
+        return {.generations = done, .stopped = done < total};
+    }
+
+    /// Whether the cell at `p`, which may be anywhere, is live.
+    [[nodiscard]] bool test(Position p) const { return is_live(engine_.store(), engine_.root(), p); }
+
+    /// Makes a cell live or dead. Throws `std::out_of_range` if a live cell would be out of reach, and
+    /// `std::length_error` if it does not fit in the memory limit, and then changes nothing.
+    void set(Position p, bool value = true) {
+        if (test(p) != value) {
+            detail::hashlife::check_reach({p, {1, 1}});
+            engine_.change([&](Store& store, Root root) { return with_cell_flipped(store, root, p); });
+        }
+    }
+
+    /// The number of live cells, at a cost set by the distinct squares. Throws `std::overflow_error` from 2^64 up.
+    [[nodiscard]] std::uint64_t population() const {
+        detail::hashlife::Memo memo;
+        return detail::hashlife::population(engine_.store(), engine_.root().id, memo);
+    }
+
+    /// The smallest box round the live cells, or `Box{}` if there are none.
+    [[nodiscard]] Box bounding_box() const { return detail::hashlife::bounding_box(engine_.store(), engine_.root()); }
+
+    /// A copy of the cells in a rectangle, which may be anywhere. Throws as `BitGrid` does for a bad extent.
+    [[nodiscard]] BitGrid window(const Box& box) const { return window(box.corner, box.extent); }
+
+    /// The same, zoomed out by 2^`shift`: cell (r, c) of the board is set if any is live in the square of that side at
+    /// `corner` + (r, c) * 2^`shift`. It costs by the board's size, whatever the zoom. Throws `std::invalid_argument`
+    /// unless `shift` is from 0 to 62 and `corner` is a multiple of 2^`shift`.
+    [[nodiscard]] BitGrid window(Position corner, Extent extent, int shift = 0) const {
+        detail::hashlife::check_zoom(corner, shift);
+        BitGrid board(extent);
+        const Root root = engine_.root();
+        detail::hashlife::Painter(engine_.store(), board, corner, shift)
+            .paint(root.id, root.level, {root.start(), root.start()});
+        return board;
+    }
+
+    /// The live cells, at a cost set by the distinct squares.
+    template <class = void>
+    [[nodiscard]] Pattern pattern() const {
+        return detail::PatternTree::from_centred(to_tree(engine_.store(), engine_.root()), {0, 0});
+    }
+
+    /// How many generations it has run.
+    [[nodiscard]] std::uint64_t generation() const { return engine_.generation(); }
+
+    [[nodiscard]] Rule rule() const { return rule_; }
+
+    /// The bytes that it holds, which are never more than the limit.
+    [[nodiscard]] std::uint64_t memory_used() const { return engine_.store().bytes(); }
+
+private:
+    using Root = detail::hashlife::Root;
+    using Store = detail::hashlife::Store;
+
+    detail::hashlife::Engine engine_;
+    Rule rule_;
+};
+
+} // namespace cellwise::life

@@ -1,0 +1,62 @@
+// What a Plane checks before it changes anything.
+#pragma once
+
+#include <cellwise/detail/error.hpp>
+#include <cellwise/life/box.hpp>
+#include <cellwise/life/detail/hashlife/pace.hpp>
+#include <cellwise/life/detail/quadtree.hpp>
+#include <cellwise/life/rule.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <stdexcept>
+
+namespace cellwise::life::detail::hashlife {
+
+inline const Rule& checked_rule(const Rule& rule) {
+    if (rule(false, 0)) {
+        fail({"rule ", rule, " is a B0 rule, which would fill an unbounded plane; run it on a bounded board"});
+    }
+    return rule;
+}
+
+inline std::uint64_t checked_memory_limit(std::uint64_t bytes) {
+    constexpr std::uint64_t least = 256 << 10;
+    if (bytes < least) {
+        fail({"a plane's memory_limit must be at least ", least, " bytes, not ", bytes});
+    }
+    return bytes;
+}
+
+template <std::integral Count>
+std::uint64_t checked_count(Count generations, std::uint64_t generation) {
+    const auto count = static_cast<std::uint64_t>(generations); // a negative one becomes too large
+    if (count > most_generations) {
+        fail({"a plane advances by 0 to 2^62 generations at a time, not ", generations});
+    }
+    if (count > ~generation) {
+        fail<std::overflow_error>({"generation ", generation, " + ", count, " does not fit in 64 bits"});
+    }
+    return count;
+}
+
+/// `box` is not empty.
+inline void check_reach(const Box& box) {
+    const auto fits = [](std::int64_t start, std::int64_t length) {
+        return within_reach(start) && length - 1 <= farthest_cell - start;
+    };
+    if (!fits(box.corner.row, box.extent.rows) || !fits(box.corner.col, box.extent.cols)) {
+        fail<std::out_of_range>({"a plane's cells must be less than 2^62 from the origin, unlike the ", box});
+    }
+}
+
+inline void check_zoom(Position corner, int shift) {
+    if (shift < 0 || shift > 62) {
+        fail({"a window's shift must be from 0 to 62, not ", shift});
+    }
+    if (((corner.row | corner.col) & ((std::int64_t{1} << shift) - 1)) != 0) {
+        fail({"a window with shift ", shift, " must start at multiples of 2^", shift, ", not at ", corner});
+    }
+}
+
+} // namespace cellwise::life::detail::hashlife

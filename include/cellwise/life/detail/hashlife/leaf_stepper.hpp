@@ -1,0 +1,112 @@
+// The base case: runs 64 x 64 cells for up to 16 generations, and keeps the 32 x 32 in the middle.
+//
+// A row is one 64-bit lane. Each lane takes a band of consecutive rows, one from each vector, so the rows above and
+// below a whole vector are the vectors before and after it. Only the two ends of the bands need lanes to be moved.
+// Whatever enters at the block's edge is wrong, but moves one cell a generation and never reaches the middle.
+#pragma once
+
+#include <cellwise/detail/dispatch.hpp>
+#include <cellwise/detail/lanes.hpp>
+#include <cellwise/life/detail/hashlife/node.hpp>
+#include <cellwise/life/detail/logic.hpp>
+#include <cellwise/life/rule.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace cellwise::life::detail::hashlife {
+
+/// Lane i takes the value of lane i + `By`, round the end.
+template <std::size_t By, class V, std::size_t... Lane>
+CELLWISE_INLINE V rotate_lanes(const V& v, std::index_sequence<Lane...> /*lanes*/) {
+    if constexpr (V::size == 1) {
+        return v;
+    } else {
+#if CELLWISE_HAS_VECTORS
+        return {__builtin_shufflevector(v.raw, v.raw, ((Lane + By) % V::size)...)};
+#endif
+    }
+}
+
+template <class Target, class V>
+CELLWISE_INLINE RowSum<V> sum_lanes(const V& cells) {
+    return sum_row<Target>(cells + cells, cells, cells >> 1);
+}
+
+/// One generation, in place.
+template <class Target, class V, std::size_t Band, class Circuit>
+CELLWISE_INLINE void step_block(const Circuit& rule, std::array<V, Band>& block) {
+    constexpr auto lanes = std::make_index_sequence<V::size>{};
+    const V after_last = rotate_lanes<1>(block[0], lanes);
+    RowSum<V> above = sum_lanes<Target>(rotate_lanes<V::size - 1>(block[Band - 1], lanes));
+    RowSum<V> row = sum_lanes<Target>(block[0]);
+#if CELLWISE_HAS_VECTORS
+#pragma GCC unroll 16
+#endif
+    for (std::size_t i = 0; i < Band; ++i) {
+        const RowSum<V> below = sum_lanes<Target>(i + 1 < Band ? block[i + 1] : after_last);
+        block[i] = next_cells<Target>(rule, above, row, below);
+        above = row;
+        row = below;
+    }
+}
+
+template <class Target, class Circuit>
+CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, int generations, Rows& middle) {
+    using V = Vector<std::uint64_t, Target>;
+    constexpr std::size_t side = 2 * leaf_side;
+    constexpr std::size_t band = side / V::size;
+    constexpr auto place = [](std::size_t r) { return r % band * V::size + r / band; };
+
+    std::array<std::uint64_t, side> words;
+    for (std::size_t r = 0; r < leaf_side; ++r) {
+        words[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
+        words[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
+    }
+    std::array<V, band> block;
+    for (std::size_t i = 0; i < band; ++i) {
+        block[i] = V::load(&words[i * V::size]);
+    }
+    for (int g = 0; g < generations; ++g) {
+        step_block<Target>(rule, block);
+    }
+    for (std::size_t i = 0; i < band; ++i) {
+        block[i].store(&words[i * V::size]);
+    }
+    for (std::size_t r = 0; r < leaf_side; ++r) {
+        middle[r] = static_cast<std::uint32_t>(words[place(r + leaf_side / 2)] >> leaf_side / 2);
+    }
+}
+
+/// A rule and a kernel, bound together. Only its constructor is a template, so only a file that makes a plane compiles
+/// the kernels.
+class LeafStepper {
+public:
+    template <class = void>
+    LeafStepper(const Rule& rule, Kernel kernel)
+        : table_(rule), kernel_(kernel), run_(rule == Rule{} ? &run<Conway> : &run<RuleTable>) {}
+
+    void operator()(const FourLeaves& leaves, int generations, Rows& middle) const {
+        run_(*this, leaves, generations, middle);
+    }
+
+private:
+    template <class Circuit>
+    static void run(const LeafStepper& self, const FourLeaves& leaves, int generations, Rows& middle) {
+        dispatch(self.kernel_, [&]<class Target>(Target) {
+            if constexpr (std::same_as<Circuit, Conway>) {
+                step_leaves<Target>(Conway{}, leaves, generations, middle);
+            } else {
+                step_leaves<Target>(self.table_, leaves, generations, middle);
+            }
+        });
+    }
+
+    RuleTable table_;
+    Kernel kernel_;
+    void (*run_)(const LeafStepper&, const FourLeaves&, int, Rows&);
+};
+
+} // namespace cellwise::life::detail::hashlife

@@ -1,0 +1,166 @@
+// A set of leaves or of branches, which numbers them in the order of their arrival.
+#pragma once
+
+#include <cellwise/detail/compiler.hpp>
+#include <cellwise/life/detail/hashlife/pages.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+namespace cellwise::life::detail::hashlife {
+
+CELLWISE_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__) || defined(__clang__)
+    __builtin_prefetch(address);
+#endif
+}
+
+/// The items lie in one array, so those made together stay together in the cache. An open-addressed index, at most
+/// half full, finds them. A slot holds an item's number in its low bits, and part of its hash in those left over, so
+/// a search seldom reads an item other than the one that it wants. Item 0 is all zeros, and is not in the index.
+template <class Item>
+class Table {
+public:
+    using Key = typename Item::Key;
+
+    Table() = default;
+    Table(const Table&) = default;
+    Table(Table&& other) noexcept { swap(other); }
+    Table& operator=(Table other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~Table() = default;
+
+    [[nodiscard]] std::uint32_t size() const { return size_; }
+    [[nodiscard]] std::size_t pages() const { return items_.size() + slots_.size(); }
+    Item& operator[](std::uint32_t number) { return items_[number]; }
+    const Item& operator[](std::uint32_t number) const { return items_[number]; }
+
+    /// Whether `grow` must be called before the next new item. A table starts so, and cannot be searched until then.
+    [[nodiscard]] bool is_full() const { return size_ == room_; }
+
+    /// Makes room for at least one item, unless that takes more than `spare` pages.
+    [[nodiscard]] bool grow(std::size_t spare) {
+        const std::uint32_t wanted = size_ == 0 ? 2 : size_ + 1;
+        const std::size_t item_pages = Pages<Item>::needed_for(wanted);
+        const std::uint32_t slots = slots_for(wanted);
+        if (size_ >= most_items || item_pages + Slots::needed_for(slots) > pages() + spare) {
+            return false;
+        }
+        items_.resize(item_pages);
+        if (slots != mask_ + 1) {
+            slots_.resize(Slots::needed_for(slots));
+            if (size_ == 0) {
+                items_[size_++] = Item{};
+            }
+            build_index(slots);
+        }
+        measure_room();
+        return true;
+    }
+
+    CELLWISE_INLINE void prefetch_slot(std::uint64_t hash) const { prefetch(&slots_[home(hash)]); }
+
+    /// The number of the item with this key. For a new item, a full table first calls `make_room`, which must grow it
+    /// or throw.
+    template <class MakeRoom>
+    CELLWISE_INLINE std::uint32_t intern(const Key& key, std::uint64_t hash, const MakeRoom& make_room) {
+        std::uint32_t at = home(hash);
+        for (std::uint32_t slot = 0; (slot = slots_[at]) != 0; at = (at + 1) & mask_) {
+            const std::uint32_t number = slot ^ tag(hash);
+            if (number <= mask_ && std::memcmp(&items_[number].key, &key, sizeof key) == 0) {
+                return number;
+            }
+        }
+        if (is_full()) [[unlikely]] {
+            make_room();
+            at = free_slot(hash);
+        }
+        items_[size_] = Item::from(key);
+        slots_[at] = tag(hash) | size_;
+        return size_++;
+    }
+
+    /// Gives up the index, and lends its memory as a zero for each item. `keep_first` must follow.
+    Pages<std::uint32_t>& borrow_index() {
+        slots_.clear(size_);
+        return slots_;
+    }
+
+    /// Drops all items but the first `count`, and indexes those. It allocates nothing.
+    void keep_first(std::uint32_t count) {
+        size_ = count;
+        items_.resize(Pages<Item>::needed_for(count));
+        slots_.resize(Slots::needed_for(slots_for(count)));
+        build_index(slots_for(count));
+        measure_room();
+    }
+
+private:
+    using Slots = Pages<std::uint32_t>;
+    static constexpr std::uint32_t most_items = std::uint32_t{1} << 30;
+
+    static std::uint32_t slots_for(std::uint32_t items) {
+        std::uint32_t slots = 256;
+        while (slots / 2 < items) {
+            slots *= 2;
+        }
+        return slots;
+    }
+
+    [[nodiscard]] std::uint32_t home(std::uint64_t hash) const {
+        return static_cast<std::uint32_t>(hash >> 32) & mask_;
+    }
+    [[nodiscard]] std::uint32_t tag(std::uint64_t hash) const { return static_cast<std::uint32_t>(hash) & ~mask_; }
+
+    [[nodiscard]] std::uint32_t free_slot(std::uint64_t hash) const {
+        std::uint32_t at = home(hash);
+        while (slots_[at] != 0) {
+            at = (at + 1) & mask_;
+        }
+        return at;
+    }
+
+    void measure_room() {
+        const auto in_pages = static_cast<std::uint32_t>(items_.size()) * Pages<Item>::per_page;
+        room_ = in_pages < mask_ / 2 + 1 ? in_pages : mask_ / 2 + 1;
+    }
+
+    /// Works from the items, so the old index and the new need not exist side by side.
+    void build_index(std::uint32_t slots) {
+        constexpr std::uint32_t ahead = 32;
+        std::array<std::uint64_t, ahead> hashes{};
+        mask_ = slots - 1;
+        slots_.clear(slots);
+        for (std::uint32_t next = 1; next < size_ + ahead; ++next) {
+            std::uint64_t& hash = hashes[next % ahead];
+            if (next > ahead) {
+                slots_[free_slot(hash)] = tag(hash) | (next - ahead);
+            }
+            if (next < size_) {
+                hash = Item::hash(items_[next].key);
+                prefetch_slot(hash);
+            }
+        }
+    }
+
+    void swap(Table& other) noexcept {
+        std::swap(items_, other.items_);
+        std::swap(slots_, other.slots_);
+        std::swap(size_, other.size_);
+        std::swap(room_, other.room_);
+        std::swap(mask_, other.mask_);
+    }
+
+    Pages<Item> items_;
+    Slots slots_;
+    std::uint32_t size_ = 0;
+    std::uint32_t room_ = 0;
+    std::uint32_t mask_ = 0;
+};
+
+} // namespace cellwise::life::detail::hashlife
