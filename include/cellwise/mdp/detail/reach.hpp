@@ -1,0 +1,119 @@
+// Which states can reach an end, and by which actions.
+#pragma once
+
+#include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/graph.hpp>
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace cellwise::mdp::detail {
+
+/// Searches backwards over the allowed rows, from the flagged states and, if `to_ends`, from wherever the episode can
+/// end. Flags the states that it finds, and returns them nearest first.
+template <class G>
+std::vector<Index> search_back(const G& graph, const Flags& allowed, Flags& reached, bool to_ends = true) {
+    std::vector<Index> queue;
+    for (Index state = 0; state < graph.states(); ++state) {
+        if (reached[state] || (to_ends && graph.terminal(state))) {
+            reached[state] = 1;
+            queue.push_back(state);
+        }
+    }
+    const auto known = static_cast<std::ptrdiff_t>(queue.size());
+    const auto follow = [&](Index row) {
+        if (allowed[row] && !std::exchange(reached[graph.owner(row)], 1)) {
+            queue.push_back(graph.owner(row));
+        }
+    };
+    for (Index row = 0; to_ends && row < graph.rows(); ++row) {
+        if (graph.does(row, ends)) {
+            follow(row);
+        }
+    }
+    for (std::size_t next = 0; next < queue.size(); ++next) { // NOLINT(modernize-loop-convert): the queue grows
+        for (const Index row : graph.rows_into(queue[next])) {
+            follow(row);
+        }
+    }
+    queue.erase(queue.begin(), queue.begin() + known);
+    return queue;
+}
+
+/// Forbids each row that may lead to a state with no allowed row, until none does. Terminal states and those flagged
+/// `safe` need no row. Returns a flag for each state that is left.
+template <class G>
+Flags prune(const G& graph, Flags& allowed, const Flags& safe) {
+    std::vector<Index> choices(graph.states());
+    for (Index row = 0; row < graph.rows(); ++row) {
+        choices[graph.owner(row)] += allowed[row];
+    }
+    Flags left(graph.states(), 1);
+    std::vector<Index> lost;
+    const auto review = [&](Index state) {
+        if (choices[state] == 0 && !safe[state] && !graph.terminal(state)) {
+            left[state] = 0;
+            lost.push_back(state);
+        }
+    };
+    for (Index state = 0; state < graph.states(); ++state) {
+        review(state);
+    }
+    while (!lost.empty()) {
+        const Index state = lost.back();
+        lost.pop_back();
+        for (const Index row : graph.rows_into(state)) {
+            if (std::exchange(allowed[row], 0)) {
+                --choices[graph.owner(row)];
+                review(graph.owner(row));
+            }
+        }
+    }
+    return left;
+}
+
+/// Flags the states that can be sure of reaching an end or a `goal`, and leaves allowed only the rows that keep it so.
+template <class G>
+Flags keep_sure_rows(const G& graph, Flags& allowed, const Flags& goals) {
+    for (Index row = 0; row < graph.rows(); ++row) {
+        allowed[row] = allowed[row] && graph.does(row, ends | moves);
+    }
+    for (;;) {
+        Flags left = prune(graph, allowed, goals);
+        Flags reached = goals;
+        search_back(graph, allowed, reached);
+        if (reached == left) {
+            return left;
+        }
+        for (Index row = 0; row < graph.rows(); ++row) {
+            allowed[row] = allowed[row] && reached[graph.owner(row)];
+        }
+    }
+}
+
+/// Gives each state that can reach an end or a `goal` the allowed row that is likeliest to bring it nearer to one.
+template <class G>
+void head_for_ends(G& graph, const Flags& allowed, const Flags& goals, std::vector<Index>& policy) {
+    Flags nearer = goals;
+    Flags reached = goals;
+    for (const Index state : search_back(graph, allowed, reached)) {
+        double best = 0.0;
+        for (Index row = graph.first_row(state); row < graph.end_row(state); ++row) {
+            if (!allowed[row]) {
+                continue;
+            }
+            double chance = 0.0;
+            for (const Outcome& outcome : graph.outcomes(row)) {
+                chance += outcome.done || nearer[outcome.next_state] ? outcome.probability : 0.0;
+            }
+            if (chance > best) {
+                best = chance;
+                policy[state] = row;
+            }
+        }
+        nearer[state] = 1;
+    }
+}
+
+} // namespace cellwise::mdp::detail

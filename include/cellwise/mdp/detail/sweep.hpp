@@ -1,0 +1,112 @@
+// What the three ways of sweeping a model have in common.
+//
+// A backend is built from a model and a kernel, and has these members:
+//
+//     summary()            what checking the model found
+//     backup(sweep, team)  one synchronous Bellman backup of every state
+//     relax(...)           cheaper steps towards the fixed point, on which no bound relies
+#pragma once
+
+#include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/team.hpp>
+#include <cellwise/detail/threads.hpp>
+#include <cellwise/mdp/detail/check.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace cellwise::mdp::detail {
+
+using cellwise::detail::Team;
+
+struct Sweep {
+    const double* in = nullptr;
+    double* out = nullptr;
+    std::size_t* policy = nullptr; // if not null, gets the first best action of each state
+    double gamma = 1.0;
+    double sign = 1.0; // -1 to minimise
+};
+
+constexpr double sign_of(bool minimize) { return minimize ? -1.0 : 1.0; }
+
+/// The least and greatest of `out - in`.
+struct Change {
+    double low = infinity;
+    double high = -infinity;
+
+    CELLWISE_INLINE void add(double change) { add({change, change}); }
+    CELLWISE_INLINE void add(Change other) {
+        low = other.low < low ? other.low : low;
+        high = other.high > high ? other.high : high;
+    }
+    [[nodiscard]] double largest() const { return (std::max)((std::max)(-low, high), 0.0); }
+
+    /// The width of the range. Where an episode can end, the end counts as a state that never changes.
+    [[nodiscard]] double span(bool can_end) const {
+        return can_end ? (std::max)(high, 0.0) - (std::min)(low, 0.0) : (std::max)(high - low, 0.0);
+    }
+};
+
+/// Adding this and taking it away again rounds a value below 1e-287 to 0, and leaves one above 1e-254 alone. Values far
+/// from any reward would otherwise decay into denormals, which some processors handle a hundred times more slowly.
+inline constexpr double flush = 0x1p-900;
+
+CELLWISE_INLINE double flushed(double value) { return (value + flush) - flush; }
+
+/// Threads that would each have too little to do are left out.
+inline std::size_t team_size(Threads threads, const Summary& summary) {
+    constexpr std::uint64_t least_share = 1 << 14;
+    return static_cast<std::size_t>(std::clamp<std::uint64_t>(summary.transitions / least_share, 1, threads.count()));
+}
+
+/// Shares [0, count) among the team in `pieces` ranges, and merges what `job(begin, end, member)` returns for each.
+template <class Job>
+Change share(Team& team, std::size_t count, std::size_t pieces, const Job& job) {
+    if (team.size() == 1) {
+        return job(std::size_t{0}, count, std::size_t{0});
+    }
+    std::vector<Change> changes(team.size());
+    const auto run_piece = [&](std::uint64_t piece, std::size_t member) {
+        changes[member].add(job(static_cast<std::size_t>(count * piece / pieces),
+                                static_cast<std::size_t>(count * (piece + 1) / pieces), member));
+    };
+    if (pieces == team.size()) { // Each member then finds its own piece in its cache the next time.
+        team.run([&](std::size_t member) { run_piece(member, member); });
+    } else {
+        team.for_each(pieces, run_piece);
+    }
+    Change total;
+    for (const Change change : changes) {
+        total.add(change);
+    }
+    return total;
+}
+
+/// Sweeps a fixed policy until the span of its changes is below `goal`, or `most` times, and returns how many times.
+/// `step(in, out)` does one sweep.
+template <class Step>
+std::uint64_t repeat_sweeps(std::vector<double>& values, std::vector<double>& spare, bool can_end, double goal,
+                            std::uint64_t most, const Step& step) {
+    std::uint64_t sweeps = 0;
+    for (double span = infinity; span > goal && sweeps < most; ++sweeps) {
+        span = step(values.data(), spare.data()).span(can_end);
+        values.swap(spare);
+    }
+    return sweeps;
+}
+
+/// The state of a discounted solve between two backups.
+struct Relaxation {
+    std::vector<double>& values;
+    std::vector<double>& spare;
+    const std::vector<std::size_t>& policy; // from the last backup, if the backend `relaxes_policy`
+    double gamma;
+    double sign;
+    double span;        // of the last backup's changes
+    double goal;        // the span at which the solve is over
+    std::uint64_t most; // sweeps
+};
+
+} // namespace cellwise::mdp::detail
