@@ -25,8 +25,12 @@ struct Limits {
     std::uint64_t pattern_squares = 8'000'000;
     /// Live cells in a Life 1.05 or 1.06 file, which are all held until they are sorted.
     std::uint64_t listed_cells = 16'000'000;
-    /// Comment lines in a pattern file.
-    std::uint64_t comments = 1'000'000;
+    /// The width or height of an RLE pattern, declared or actual, and so any run count. Golly's limit is the same.
+    std::uint64_t rle_side = 2'000'000'000;
+    /// Cells in the bounded grid that a rule's suffix asks for, or in a plaintext file that is being written.
+    std::uint64_t board_cells = std::uint64_t{1} << 31;
+    /// Bytes of comment in a pattern file, with 32 more counted for each line.
+    std::uint64_t comment_bytes = std::uint64_t{16} << 20;
 };
 
 namespace detail {

@@ -122,7 +122,7 @@ public:
 
 private:
     friend detail::PatternTree;
-    explicit Pattern(detail::PatternData data) : data_(std::move(data)) {}
+    explicit Pattern(const detail::PatternData& data) : data_(data) {}
 
     detail::PatternData data_;
 };
@@ -144,15 +144,10 @@ struct PatternTree {
     template <class = void>
     static Pattern from_centred(Quadtree tree, Position centre) {
         const auto half = static_cast<std::int64_t>(tree.root == 0 ? 0 : tree.nodes[tree.root].half());
-        return from_corner(std::move(tree), centre - Offset{half, half});
+        return Pattern(data_from_tree(std::move(tree), centre - Offset{half, half}));
     }
 
-    /// The same, given the root's top left cell.
-    template <class = void>
-    static Pattern from_corner(Quadtree tree, Position corner) {
-        return Pattern(data_from_tree(std::move(tree), corner));
-    }
-
+    static Pattern from_data(const PatternData& data) { return Pattern(data); }
     static const PatternData& data(const Pattern& pattern) { return pattern.data_; }
 };
 

@@ -136,7 +136,7 @@ TEST_CASE("a pattern goes to a board and back") {
         const Box box = pattern.bounding_box();
         CHECK(Pattern(pattern.to_board(), box.corner) == pattern);
 
-        const cw::Position at{trial % 3, 2 * trial};
+        const cw::Position at{trial % 3, trial + trial};
         cw::BitGrid board(box.extent.rows + at.row, box.extent.cols + at.col);
         board.set({0, 0});
         cw::BitGrid expected = board;

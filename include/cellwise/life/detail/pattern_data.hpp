@@ -83,10 +83,9 @@ PatternData data_from_drawing(std::string_view drawing) {
     return data_from_tree(builder.finish(), {});
 }
 
-/// Calls `watch(builder)` after each cell, so that a reader can give up.
-template <class Watch>
-Quadtree tree_from_cells(std::vector<Position> cells, Position& corner, Watch watch) {
-    corner = {farthest_cell, farthest_cell};
+template <class = void>
+PatternData data_from_cells(std::vector<Position> cells, std::uint64_t most_squares = uncountable) {
+    Position corner{farthest_cell, farthest_cell};
     for (const Position p : cells) {
         if (!within_reach(p.row) || !within_reach(p.col)) {
             fail_reach();
@@ -94,19 +93,12 @@ Quadtree tree_from_cells(std::vector<Position> cells, Position& corner, Watch wa
         corner = {std::min(corner.row, p.row), std::min(corner.col, p.col)};
     }
     std::sort(cells.begin(), cells.end());
-    RowBuilder builder;
+    RowBuilder builder(most_squares);
     for (const Position p : cells) {
         builder.add_run(gap(corner.row, p.row), gap(corner.col, p.col), 1);
-        watch(builder);
     }
-    return builder.finish();
-}
-
-template <class = void>
-PatternData data_from_cells(std::vector<Position> cells) {
-    Position corner;
-    Quadtree tree = tree_from_cells(std::move(cells), corner, [](const RowBuilder&) {});
-    return data_from_tree(std::move(tree), corner);
+    cells = std::vector<Position>();
+    return data_from_tree(builder.finish(), corner);
 }
 
 template <class = void>
@@ -190,8 +182,8 @@ QuadId recut(const PatternData& data, Position centre, QuadtreeBuilder& out) {
         return 0;
     }
     const Offset first = data.box.corner - centre;
-    const std::int64_t radius = std::max({std::int64_t{8}, -first.row, -first.col, first.row + data.box.extent.rows,
-                                          first.col + data.box.extent.cols});
+    const std::int64_t radius = std::max(
+        {std::int64_t{8}, -first.row, -first.col, first.row + data.box.extent.rows, first.col + data.box.extent.cols});
     const int level = 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(radius - 1)));
     const std::int64_t half = std::int64_t{1} << (level - 1);
     const Offset offset{data.inset.row - (first.row + half), data.inset.col - (first.col + half)};

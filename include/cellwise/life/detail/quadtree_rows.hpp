@@ -9,15 +9,23 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
 namespace cellwise::life::detail {
 
+struct TooManySquares : std::length_error {
+    TooManySquares() : std::length_error("the pattern has too many squares") {}
+};
+
 /// Builds a tree from cells that arrive in row-major order. Rows and columns count from the tree's corner, and are
 /// below 2^63. It holds eight rows of cells and one strip of each level, beside the tree itself.
 class RowBuilder {
 public:
+    /// Throws `TooManySquares` rather than make more than about `most_squares`, equal ones included.
+    explicit RowBuilder(std::uint64_t most_squares = none) : most_squares_(most_squares) {}
+
     /// Adds the set bits of `bits` at columns 64 * word and up.
     void add_word(std::uint64_t row, std::uint64_t word, std::uint64_t bits) {
         if (row / 8 != band_) {
@@ -28,6 +36,7 @@ public:
         if (!words.empty() && words.back().index == word) {
             words.back().bits |= bits;
         } else if (bits != 0) {
+            check_room(8 * words_held_);
             words.push_back({word, bits});
             ++words_held_;
         }
@@ -41,9 +50,6 @@ public:
             length -= part;
         }
     }
-
-    /// A measure of the time and memory spent: the squares made so far, equal ones included, and the words in hand.
-    [[nodiscard]] std::uint64_t cost() const { return made_ + words_held_; }
 
     /// Leaves the builder unusable.
     Quadtree finish() {
@@ -71,6 +77,12 @@ private:
     static constexpr std::uint64_t none = ~std::uint64_t{0};
 
     Waiting& waiting(int level) { return waiting_[static_cast<std::size_t>(level)]; }
+
+    void check_room(std::uint64_t squares) const {
+        if (made_ + squares > most_squares_) {
+            throw TooManySquares();
+        }
+    }
 
     void end_band() {
         Strip leaves;
@@ -139,11 +151,13 @@ private:
             for (; parent(south, s) == col; ++s) {
                 quarters[2 + south[s].col % 2] = south[s].id;
             }
+            check_room(joined.size());
             joined.push_back({col, tree_.node(level, quarters)});
         }
         return joined;
     }
 
+    std::uint64_t most_squares_;
     QuadtreeBuilder tree_;
     std::array<std::vector<Word>, 8> rows_;
     std::array<Waiting, QuadNode::top_level + 1> waiting_;

@@ -1,0 +1,106 @@
+// The gzip wrapping of a file, by zlib.
+#pragma once
+
+#include <cellwise/io/limits.hpp>
+#include <cellwise/io/parse_error.hpp>
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+
+namespace cellwise::io::detail {
+
+inline constexpr int gzip_window = 16 + MAX_WBITS; // The 16 selects gzip's header over zlib's own.
+inline constexpr uInt gzip_block = 1U << 16;
+
+inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
+
+/// Runs `step` once on the start of `input`, drops what it took, and returns what it put in `block`.
+template <class Step>
+std::string_view pump(z_stream& stream, std::string_view& input, std::string& block, Step step) {
+    const auto offered = static_cast<uInt>(std::min<std::size_t>(input.size(), gzip_block));
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
+    stream.avail_in = offered;
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = static_cast<uInt>(block.size());
+    step();
+    input.remove_prefix(offered - stream.avail_in);
+    return {block.data(), block.size() - stream.avail_out};
+}
+
+/// Joins the members of a gzip file. As gzip does, it ignores anything else that follows them.
+inline std::string gunzip(std::string_view bytes, const std::string& source, const Limits& limits) {
+    z_stream stream{};
+    if (inflateInit2(&stream, gzip_window) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, decltype(&inflateEnd)> guard(&stream, &inflateEnd);
+    std::string block(gzip_block, '\0');
+    std::string text;
+    text.reserve(gzip_block); // Doubling from a power of two meets the default limit exactly.
+    for (int status = Z_OK; status != Z_STREAM_END || is_gzip(bytes);) {
+        if (status == Z_STREAM_END) {
+            inflateReset(&stream);
+        }
+        const std::string_view part = pump(stream, bytes, block, [&] { status = inflate(&stream, Z_NO_FLUSH); });
+        if (status == Z_MEM_ERROR) {
+            throw std::bad_alloc();
+        }
+        if (status != Z_OK && status != Z_STREAM_END) {
+            throw ParseError(source, 0, 0,
+                             status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
+        }
+        if (text.size() + part.size() > limits.unzipped_bytes) {
+            fail_limit((source.empty() ? "the data" : source) + " unzips to too many bytes", "unzipped_bytes",
+                       limits.unzipped_bytes);
+        }
+        text += part;
+    }
+    return text;
+}
+
+/// Compresses a stream of bytes.
+class Gzipper {
+public:
+    Gzipper() {
+        // On the RLE of a soup, the default level is several times slower for a file a few percent smaller.
+        constexpr int level = 3;
+        constexpr int memory_level = 8;
+        if (deflateInit2(&stream_, level, Z_DEFLATED, gzip_window, memory_level, Z_DEFAULT_STRATEGY) != Z_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    Gzipper(const Gzipper&) = delete;
+    Gzipper& operator=(const Gzipper&) = delete;
+    ~Gzipper() { deflateEnd(&stream_); }
+
+    /// The output that is ready after `bytes`.
+    std::string add(std::string_view bytes) {
+        std::string out;
+        while (!bytes.empty()) {
+            out += pump(stream_, bytes, block_, [this] { deflate(&stream_, Z_NO_FLUSH); });
+        }
+        return out;
+    }
+
+    /// The rest of the output.
+    std::string finish() {
+        std::string out;
+        std::string_view nothing;
+        for (int status = Z_OK; status == Z_OK;) {
+            out += pump(stream_, nothing, block_, [&] { status = deflate(&stream_, Z_FINISH); });
+        }
+        return out;
+    }
+
+private:
+    std::string block_ = std::string(gzip_block, '\0');
+    z_stream stream_{};
+};
+
+} // namespace cellwise::io::detail
