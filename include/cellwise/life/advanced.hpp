@@ -1,15 +1,38 @@
-// What advancing a board or a plane returns.
+// What a call to `advance` takes and returns.
 #pragma once
 
+#include <cellwise/detail/error.hpp>
+
+#include <concepts>
 #include <cstdint>
 
 namespace cellwise::life {
 
+/// How far a call to `advance` got.
 struct Advanced {
-    /// How many generations were run.
+    /// The generations that it ran: all those asked for, unless it was stopped.
     std::uint64_t generations = 0;
-    /// Whether `on_progress` ended the run short of what was asked for.
+    /// Whether `on_progress` ended it early.
     bool stopped = false;
 };
 
+namespace detail {
+
+using namespace cellwise::detail;
+
+template <class Count>
+concept GenerationCount = std::integral<Count> && !std::same_as<Count, bool> && sizeof(Count) <= 8;
+
+/// Returns `count`, or throws `std::invalid_argument` if it is negative.
+template <GenerationCount Count>
+std::uint64_t checked_generations(Count count) {
+    if constexpr (std::signed_integral<Count>) {
+        if (count < 0) {
+            fail({"the number of generations cannot be negative: ", std::int64_t{count}});
+        }
+    }
+    return static_cast<std::uint64_t>(count);
+}
+
+} // namespace detail
 } // namespace cellwise::life

@@ -1,1 +1,116 @@
+// Life on a bounded board.
 #pragma once
+
+#include <cellwise/detail/kernel.hpp>
+#include <cellwise/detail/progress.hpp>
+#include <cellwise/detail/threads.hpp>
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/boundary.hpp>
+#include <cellwise/life/advanced.hpp>
+#include <cellwise/life/detail/engine.hpp>
+#include <cellwise/life/rule.hpp>
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace cellwise::life {
+namespace detail {
+
+/// Holds something that can be built again when it is needed. A copy starts empty.
+template <class T>
+struct Cache {
+    Cache() = default;
+    Cache(const Cache& /*other*/) {}
+    Cache(Cache&&) noexcept = default;
+    Cache& operator=(Cache other) noexcept {
+        held = std::move(other.held);
+        return *this;
+    }
+    ~Cache() = default;
+
+    std::unique_ptr<T> held;
+};
+
+} // namespace detail
+
+/// Runs a Life-like rule on boards of any size: `Stepper(Conway{}, Wrap{}, Threads{2})`. The boundary, the threads and
+/// the kernel may each be left out. Boards come out the same for every thread count and kernel.
+///
+/// A stepper keeps buffers and threads between calls, so two threads must not call one stepper at once. It remembers
+/// nothing of a board: edit the board, or pass another, as you please.
+template <LifeRule R = Conway, Boundary B = Dead>
+class Stepper {
+    static_assert(std::same_as<B, Dead> || std::same_as<B, Wrap>,
+                  "a Stepper's boundary must be Dead or Wrap; life::step takes any other");
+
+public:
+    Stepper()
+        requires std::default_initializable<R>
+        : Stepper(R{}) {}
+
+    /// Asks `rule` about each of the 18 cases, here and never again, and passes on whatever it throws. Throws
+    /// `std::invalid_argument` if this machine cannot run `kernel`.
+    explicit Stepper(R rule, Threads threads = {}, Kernel kernel = best_kernel())
+        : rule_(std::move(rule)), threads_(threads), kernel_(detail::checked_kernel(kernel)) {}
+    Stepper(R rule, Kernel kernel) : Stepper(std::move(rule), Threads{}, kernel) {}
+    Stepper(R rule, B /*boundary*/, Threads threads = {}, Kernel kernel = best_kernel())
+        : Stepper(std::move(rule), threads, kernel) {}
+    Stepper(R rule, B /*boundary*/, Kernel kernel) : Stepper(std::move(rule), Threads{}, kernel) {}
+
+    [[nodiscard]] Rule rule() const { return rule_; }
+    [[nodiscard]] Kernel kernel() const { return kernel_; }
+
+    /// Advances `board` in place. One call for many generations is faster than many calls, and does no work where the
+    /// board has settled. Throws `std::invalid_argument` if the count is negative.
+    ///
+    /// `on_progress` is called at most 32 generations apart, unless the whole board has settled. It may read the board,
+    /// which is then at generation `done`, but must not change it. If it throws, the board stays at that generation.
+    template <detail::GenerationCount Count = int>
+    Advanced advance(BitGrid& board, Count generations = 1, const OnProgress& on_progress = {}) {
+        const std::uint64_t count = detail::checked_generations(generations);
+        // The state is ours alone during the call, in case `on_progress` uses this stepper too.
+        std::unique_ptr<State> state = state_.held ? std::move(state_.held) : make_state();
+        const Advanced result = state->engine.advance(board, count, sweeper(*state), rule_(false, 0), on_progress);
+        state_.held = std::move(state);
+        return result;
+    }
+
+private:
+    static constexpr bool is_conway = std::same_as<R, Conway>;
+
+    struct State {
+        std::conditional_t<is_conway, Conway, detail::RuleTable> logic;
+        detail::Engine<std::same_as<B, Wrap>> engine;
+
+        State(const Rule& rule, const detail::Tiling& tiling) : logic(logic_of(rule)), engine(tiling) {}
+    };
+
+    static auto logic_of([[maybe_unused]] const Rule& rule) {
+        if constexpr (is_conway) {
+            return Conway{};
+        } else {
+            return detail::RuleTable(rule);
+        }
+    }
+
+    [[nodiscard]] std::unique_ptr<State> make_state() const {
+        // More threads than the hardware runs would only wait for one another.
+        const std::size_t threads = threads_.count() == 1 ? 1 : std::min(threads_.count(), Threads::all().count());
+        return std::make_unique<State>(rule_, detail::Tiling{.threads = static_cast<std::int64_t>(threads)});
+    }
+
+    [[nodiscard]] detail::Sweeper sweeper(const State& state) const {
+        static constexpr Conway conway;
+        return rule_ == Rule{} ? detail::Sweeper(conway, kernel_) : detail::Sweeper(state.logic, kernel_);
+    }
+
+    Rule rule_;
+    Threads threads_;
+    Kernel kernel_;
+    detail::Cache<State> state_;
+};
+
+} // namespace cellwise::life
