@@ -1,0 +1,114 @@
+#include "support/listed.hpp"
+#include "support/scratch.hpp"
+#include "support/test.hpp"
+
+#include <cellwise/io/model_file.hpp>
+
+namespace {
+
+const std::string header = "state,action,next_state,probability,reward,done\n";
+const std::string clean_csv = header + "0,0,0,0.25,-1.5,false\n0,0,1,0.75,1200,true\n0,1,1,1,0,false\n";
+
+double only_reward(const std::string& csv) { return std::get<2>(listed(cw::io::parse_model(csv)).at(0).at(0).at(0)); }
+
+} // namespace
+
+TEST_CASE("a clean CSV gives its outcomes, and a state with no rows is terminal") {
+    const auto model = listed(cw::io::parse_model_csv(clean_csv));
+    REQUIRE(model.size() == 2);
+    CHECK(model[0][0][0] == std::tuple(std::size_t{0}, 0.25, -1.5, false));
+    CHECK(model[0][0][1] == std::tuple(std::size_t{1}, 0.75, 1200.0, true));
+    CHECK(model[0][1].size() == 1);
+    CHECK(model[1].empty());
+}
+
+TEST_CASE("a CSV as people save it reads the same as a clean one") {
+    const std::vector<std::string> saved{
+        "\xef\xbb\xbfstate,action,next_state,probability,reward,done\r\n0,0,0,.25,-1.5,FALSE\r\n0,0,1,.75,1.2e3,"
+        "TRUE\r\n"
+        "0,1,1,1,0,FALSE",
+        "sep=;\nMy \"model\n\nState;Action;Next State;Probability;Reward;Done;;\n0;0;0;0,25;-1,5;FALSCH;;\n;;;;;;;\n"
+        "0;0;1;0,75;1.200;WAHR;;\n0;1;1;1;0;FALSCH;;\n",
+        "done\treward\tprobability\tnext_state\taction\tstate\n0\t0\t1\t1\t1\t0\n1\t1,200.0\t75%\t1\t0\t0\n\n"
+        "0\t(1.5)\t1/4\t0\t0\t0\n",
+        ",state,action,next_state,probability,reward,done\n0,0.0,0.0,0.0,0.25,-1.5,False\n1,0,0,1,0.75,1200.0,True\n"
+        "2,0,1,1,1.0,0.0,False\n",
+        "[draft]\n\"state\", \"action\", \"next_state\", \"probability\", \"reward\", \"done\", note\n"
+        "\"0\",\"0\",\"0\",\"0,25\",\"-1,5\",,\"two\nlines, \"\"quoted\"\"\"\n# a comment\n0, 0, 1, \"0,75\", 1200, "
+        "yes\n0,1,1,1,0",
+        header + "0,1,1,1,0,0\n" + header +
+            "0,0,1,0.75,\"1,200\",1\n0,0,0,0.25,\xe2\x88\x92"
+            "1.5,0\n",
+    };
+    for (const std::string& text : saved) {
+        CAPTURE(text);
+        CHECK(listed(cw::io::parse_model(text)) == listed(cw::io::parse_model(clean_csv)));
+    }
+}
+
+TEST_CASE("a mark before three digits is settled by the rest of the file, or refused") {
+    const std::string semicolons = "state;action;next_state;probability;reward\n";
+    CHECK(only_reward(header + "0,0,0,1,1.234,0\n") == 1.234);
+    CHECK(only_reward(semicolons + "0;0;0;1,0;1,234\n") == 1.234);
+    CHECK(only_reward(semicolons + "0;0;0;1,0;1.234\n") == 1234);
+    CHECK(only_reward(semicolons + "0;0;0;1;0,234\n") == 0.234);
+    CHECK_FAILS(only_reward(semicolons + "0;0;0;1;1.234\n"), cw::io::ParseError,
+                "line 2: reward \"1.234\" could be 1.234 or 1234");
+}
+
+TEST_CASE("rounded probabilities are scaled to sum to 1, within the tolerance") {
+    const auto thirds = [](const std::string& p) {
+        return header + "0,0,0," + p + ",0\n0,0,1," + p + ",0\n0,0,2," + p + ",0\n";
+    };
+    CHECK(std::get<1>(listed(cw::io::parse_model(thirds("0.333333")))[0][0][0]) ==
+          doctest::Approx(1.0 / 3).epsilon(1e-15));
+    CHECK_FAILS(cw::io::parse_model(thirds("0.33")), cw::io::ParseError,
+                "line 2: state 0, action 0: the probabilities sum to 0.99");
+    CHECK_NOTHROW(cw::io::parse_model(thirds("0.33"), {.tolerance = 0.02}));
+    CHECK_FAILS(cw::io::parse_model(clean_csv, {.tolerance = -1}), std::invalid_argument, "tolerance");
+}
+
+TEST_CASE("a bad CSV gets its line and the cause") {
+    const std::vector<std::pair<std::string, const char*>> cases{
+        {" \n", "the file is empty"},
+        {"0,0,0,1,0\n", "line 1: there is no header"},
+        {"title\nstate,action,probability,reward\n", "line 2: the header has no column named next_state"},
+        {"state,action,next_state,probability,reward,Reward\n", "line 1: two columns are named reward"},
+        {header, "the model has no states"},
+        {header + "0,0,0,1,0,0\n0,2,0,1,0,0\n", "line 3: state 0 has action 2 but no action 1"},
+        {header + "0,0,0,0,5,0,0\n", "line 2: the row has 7 cells, but the header has 6"},
+        {header + "0,0,0,1\n", "line 2: there is no reward"},
+        {header + "0\n", "line 2: there is no action"},
+        {header + "0,0,-1,1,0\n", "line 2: next_state must be a whole number that counts from 0, not -1"},
+        {header + "0.5,0,0,1,0\n", "state must be a whole number"},
+        {header + "0,0,0,nan,0\n", "probability must be a number, not \"nan\""},
+        {header + "0,0,0,1.5,0\n", "between 0 and 1, not 1.5"},
+        {header + "0,0,0,1,1e999\n", "the reward must be finite"},
+        {header + "0,0,0,1,0,maybe\n", "done must be true, false, 1 or 0, not \"maybe\""},
+        {header + "0,0,0,1,\"0\n", "line 2: a quote is opened and never closed"},
+        {"state,action,next_state,probability,reward,is_final\n0,0,0,1,0,1\n", "\"is_final\" holds true and false"},
+        {"PK\x03\x04", "workbook"},
+    };
+    for (const auto& bad : cases) {
+        CHECK_FAILS(cw::io::parse_model(bad.first), cw::io::ParseError, bad.second);
+    }
+}
+
+TEST_CASE("a CSV past a limit is refused before room is made for it") {
+    CHECK_FAILS(cw::io::parse_model(header + "0,0,1000000000000,1,0\n"), std::length_error,
+                "line 2: next_state 1e+12 is too high");
+    CHECK_FAILS(cw::io::parse_model(clean_csv, {.limits = {.outcomes = 2}}), std::length_error, "io::Limits::outcomes");
+    CHECK_FAILS(cw::io::parse_model(clean_csv, {.limits = {.states = 1}}), std::length_error, "io::Limits::states");
+}
+
+TEST_CASE("a written CSV reads back exactly") {
+    const Scratch scratch;
+    const auto check = [&](const auto& model) {
+        cw::io::write_model_csv(scratch / "model.csv", model);
+        CHECK(listed(cw::io::read_model_csv(scratch / "model.csv")) == listed(model));
+        CHECK(listed(cw::io::parse_model(cw::io::format_model_csv(model))) == listed(model));
+    };
+    check(cw::mdp::Gambler(0.4, 20));
+    check(cw::io::read_model(test_data("mdp/frozen_lake_8x8.json")));
+    check(cw::io::parse_model("[[[[1, 0, 1.125, false]]], [], []]")); // nothing leads to the last state
+}
