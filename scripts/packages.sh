@@ -20,6 +20,7 @@ has_package() {
         libbenchmark-dev) has_header benchmark/benchmark.h ;;
         libeigen3-dev) has_header eigen3/Eigen/Sparse ;;
         golly) has_command bgolly ;;
+        time) type -P time >/dev/null ;;
         xvfb) has_command Xvfb ;;
         qemu-user) has_command qemu-x86_64 ;;
         *) has_command "$1" || [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *"ok installed" ]] ;;
