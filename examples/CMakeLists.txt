@@ -13,3 +13,27 @@ foreach(source IN LISTS sources)
     cellwise_program(${name} bin ${name} ${source})
     target_link_libraries(${name} PRIVATE cellwise_support)
 endforeach()
+
+# The only target that uses SDL2.
+add_library(cellwise_window STATIC)
+target_link_libraries(cellwise_window PUBLIC cellwise_support)
+find_package(SDL2 2.0.22 CONFIG QUIET)
+if(TARGET SDL2::SDL2)
+    target_sources(cellwise_window PRIVATE support/window/sdl_window.cpp)
+    target_link_libraries(cellwise_window PRIVATE SDL2::SDL2)
+else()
+    message(STATUS "SDL2 was not found, so game_of_life and life_editor will have no window")
+    target_sources(cellwise_window PRIVATE support/window/no_window.cpp)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS support/life/*.cpp support/screen/*.cpp)
+add_library(cellwise_boards STATIC ${sources})
+target_link_libraries(cellwise_boards PUBLIC cellwise_support)
+
+file(GLOB sources CONFIGURE_DEPENDS support/display/*.cpp)
+add_library(cellwise_displays STATIC ${sources})
+target_link_libraries(cellwise_displays PUBLIC cellwise_boards cellwise_window)
+target_link_libraries(game_of_life PRIVATE cellwise_displays)
+
+# Each of these is compiled as one file, so the library's headers are read once.
+set_target_properties(cellwise_boards cellwise_displays PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,53 @@
+#include "support/display/display.hpp"
+#include "support/program.hpp"
+#include "support/window/window.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string_view>
+
+namespace support {
+namespace {
+
+class TextDisplay final : public Display {
+public:
+    [[nodiscard]] bool animates() const override { return false; }
+
+    void finish(const Frame& frame) override {
+        const cellwise::BitGrid& board = *frame.board;
+        std::string line;
+        for (std::int64_t row = 0; row < board.rows(); ++row, line.clear()) {
+            for (std::int64_t col = 0; col < board.cols(); ++col) {
+                line += board[{row, col}] ? 'O' : '.';
+            }
+            fmt::print("{}\n", line);
+        }
+    }
+};
+
+bool stdout_can_animate() {
+    const char* type = std::getenv("TERM");
+    return isatty(STDOUT_FILENO) != 0 && (type == nullptr || std::string_view(type) != "dumb");
+}
+
+} // namespace
+
+std::unique_ptr<Display> open_display(const std::optional<std::string>& kind, Seconds pause) {
+    if (kind ? kind == "window" : isatty(STDOUT_FILENO) != 0) {
+        try {
+            return window_display(pause);
+        } catch (const NoWindow& cause) {
+            flush_output();
+            fmt::print(stderr, "{}. Falling back to the terminal{}.\n", cause.what(),
+                       stdout_can_animate() ? "" : ", as plain text");
+        }
+    }
+    if (kind == "terminal" || (kind != "text" && stdout_can_animate())) {
+        return terminal_display(pause);
+    }
+    return std::make_unique<TextDisplay>();
+}
+
+} // namespace support

@@ -1,0 +1,123 @@
+// The picture hangs below the cursor, which never leaves its place in the dialogue. So nothing needs to know where on
+// the screen that is, and the dialogue scrolls as usual.
+#include "support/display/display.hpp"
+#include "support/display/terminal_guard.hpp"
+#include "support/display/terminal_picture.hpp"
+#include "support/program.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <thread>
+
+namespace support {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// How long a resized terminal may wait to be drawn again.
+constexpr int glance_milliseconds = 40;
+
+/// It leaves a line for the prompt, a blank one, and the last column, where some terminals wrap.
+cellwise::Extent room_for_picture() {
+    winsize size{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row == 0 || size.ws_col == 0) {
+        return {22, 79};
+    }
+    return {std::max(2, size.ws_row - 2), std::max(2, size.ws_col - 1)};
+}
+
+/// In one write, so that the terminal never shows half a picture.
+void send(std::string_view codes) {
+    flush_output();
+    while (!codes.empty()) {
+        const auto sent = write(STDOUT_FILENO, codes.data(), codes.size());
+        if (sent < 0 && errno != EINTR) {
+            throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+        }
+        codes.remove_prefix(sent < 0 ? 0 : static_cast<std::size_t>(sent));
+    }
+}
+
+class TerminalDisplay final : public Display {
+public:
+    explicit TerminalDisplay(Seconds pause) : pause_(pause) {}
+
+    /// It returns when there is input, so each call follows a new prompt.
+    void preview(const Frame& frame) override {
+        if (isatty(STDIN_FILENO) == 0) {
+            return;
+        }
+        const TerminalGuard guard(false);
+        draw(frame, 2);
+        for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, glance_milliseconds) <= 0;) {
+            mend(frame, 2);
+        }
+    }
+
+    void show(const Frame& frame) override {
+        const auto end = Clock::now() + pause_;
+        if (!guard_) {
+            flush_output();
+            guard_.emplace(true);
+        }
+        draw(frame, 1);
+        while (Clock::now() < end) {
+            std::this_thread::sleep_for(std::min<Seconds>(end - Clock::now(), Seconds(glance_milliseconds / 1e3)));
+            mend(frame, 1);
+        }
+    }
+
+    void finish(const Frame& frame) override {
+        show(frame);
+        std::string codes = "\r\n";
+        for (const std::string& line : terminal_picture(frame, room_, style_)) {
+            codes += line + "\x1b[K\r\n";
+        }
+        send(codes);
+        guard_.reset();
+    }
+
+private:
+    /// Starts `gap` lines below the cursor. Each line replaces the one before it, and nothing is cleared first.
+    void draw(const Frame& frame, std::size_t gap) {
+        room_ = room_for_picture();
+        std::vector<std::string> lines = terminal_picture(frame, room_, style_);
+        lines.insert(lines.begin(), gap - 1, "");
+        std::string codes;
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            codes += "\x1b"
+                     "D"; // down a line in the same column, scrolling to make room
+        }
+        codes += fmt::format("\x1b[{}A\x1b"
+                             "7\x1b[K",
+                             lines.size());
+        for (const std::string& line : lines) {
+            codes += "\r\n" + line + "\x1b[K";
+        }
+        send(codes + "\x1b[J\x1b"
+                     "8");
+    }
+
+    void mend(const Frame& frame, std::size_t gap) {
+        if (TerminalGuard::was_suspended() || room_ != room_for_picture()) {
+            draw(frame, gap);
+        }
+    }
+
+    Seconds pause_;
+    TerminalStyle style_ = terminal_style();
+    cellwise::Extent room_;
+    std::optional<TerminalGuard> guard_;
+};
+
+} // namespace
+
+std::unique_ptr<Display> terminal_display(Seconds pause) { return std::make_unique<TerminalDisplay>(pause); }
+
+} // namespace support

@@ -1,0 +1,56 @@
+#include "support/life/patterns.hpp"
+#include "support/memory.hpp"
+
+#include <cellwise/life/catalogue.hpp>
+#include <cellwise/life/stepper.hpp>
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+namespace cw = cellwise;
+
+namespace support {
+
+std::string pattern_list() { return fmt::format("{}", fmt::join(cw::life::pattern_names(), ", ")); }
+
+cw::io::PatternFile find_pattern(const std::string& name) {
+    std::error_code error;
+    const bool missing = !std::filesystem::exists(name, error) && !error;
+    try {
+        return {.pattern = cw::life::named_pattern(name)};
+    } catch (const std::invalid_argument& cause) {
+        if (missing) {
+            throw std::invalid_argument(std::string("there is no such file, and ") + cause.what());
+        }
+    }
+    return cw::io::read_pattern(name);
+}
+
+cw::Extent choose_board(const cw::io::PatternFile& file, const Question<std::int64_t>& rows,
+                        const Question<std::int64_t>& cols) {
+    constexpr double bytes_per_cell = 3.0 / 8;
+    if (!file.bounds) {
+        return ask_extent(rows, cols, bytes_per_cell);
+    }
+    const cw::Extent extent = file.bounds->extent;
+    if ((rows.has_flag() && rows.ask() != extent.rows) || (cols.has_flag() && cols.ask() != extent.cols)) {
+        throw std::invalid_argument(
+            fmt::format("the file's rule sets a {} board, so leave out --rows and --cols", to_string(extent)));
+    }
+    require_memory(static_cast<double>(extent.rows) * static_cast<double>(extent.cols) * bytes_per_cell,
+                   fmt::format("a {} grid", to_string(extent)));
+    fmt::print("The file sets a {} {}\n", to_string(extent), file.bounds->torus ? "torus" : "board");
+    return extent;
+}
+
+Advance stepper_for(cw::life::Rule rule, bool torus) {
+    const auto with = [&](auto edges) -> Advance {
+        return [stepper = cw::life::Stepper(rule, edges)](cw::BitGrid& board, std::uint64_t generations) mutable {
+            stepper.advance(board, generations);
+        };
+    };
+    return torus ? with(cw::Wrap{}) : with(cw::Dead{});
+}
+
+} // namespace support

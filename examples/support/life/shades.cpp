@@ -1,0 +1,107 @@
+#include "support/life/shades.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+namespace support {
+namespace {
+
+/// Replaces each field of 2^shift bits with the number of bits set in it.
+template <int shift>
+std::uint64_t count_fields(std::uint64_t word) {
+    constexpr std::array<std::uint64_t, 6> low_halves{0x5555'5555'5555'5555, 0x3333'3333'3333'3333,
+                                                      0x0f0f'0f0f'0f0f'0f0f, 0x00ff'00ff'00ff'00ff,
+                                                      0x0000'ffff'0000'ffff, 0x0000'0000'ffff'ffff};
+    if constexpr (shift > 0) {
+        word = count_fields<shift - 1>(word);
+        word = (word & low_halves[shift - 1]) + (word >> (1 << (shift - 1)) & low_halves[shift - 1]);
+    }
+    return word;
+}
+
+/// Adds the live cells in each run of 2^shift columns to its count.
+template <int shift>
+void add_row(std::span<const std::uint64_t> words, std::uint32_t* counts) {
+    constexpr int width = 1 << shift;
+    for (const std::uint64_t word : words) {
+        if (word != 0) {
+            const std::uint64_t fields = count_fields<shift>(word);
+            for (int field = 0; field < 64 / width; ++field) {
+                counts[field] +=
+                    static_cast<std::uint32_t>(fields >> field * width & ~std::uint64_t{0} >> (64 - width));
+            }
+        }
+        counts += 64 / width;
+    }
+}
+
+/// The cells from block `first` to just before block `end`, along one axis of a board.
+std::pair<std::int64_t, std::int64_t> cells_of(std::int64_t first, std::int64_t end, int shift, std::int64_t origin,
+                                               std::int64_t size) {
+    const std::int64_t last = origin + size - 1;
+    return {first <= origin >> shift ? 0 : (first << shift) - origin,
+            end > last >> shift ? size : (end << shift) - origin};
+}
+
+} // namespace
+
+Blocks blocks_over(cellwise::Position top_left, cellwise::Extent cells, int shift) {
+    const cellwise::Position first{top_left.row >> shift, top_left.col >> shift};
+    return {first,
+            {((top_left.row + (cells.rows - 1)) >> shift) - first.row + 1,
+             ((top_left.col + (cells.cols - 1)) >> shift) - first.col + 1},
+            shift};
+}
+
+Blocks overlap(const Blocks& a, const Blocks& b) {
+    const cellwise::Position first{std::max(a.first.row, b.first.row), std::max(a.first.col, b.first.col)};
+    const std::int64_t bottom = std::min(a.first.row + a.extent.rows, b.first.row + b.extent.rows);
+    const std::int64_t right = std::min(a.first.col + a.extent.cols, b.first.col + b.extent.cols);
+    const bool empty = bottom <= first.row || right <= first.col;
+    return {first, empty ? cellwise::Extent{} : cellwise::Extent{bottom - first.row, right - first.col}, a.shift};
+}
+
+Shades shade(const cellwise::BitGrid& board, const Blocks& blocks, cellwise::Position origin) {
+    Shades shades(blocks.extent);
+    const int shift = blocks.shift;
+    const Blocks seen = overlap(blocks, blocks_over(origin, board.extent(), shift));
+    if (board.extent().size() == 0 || seen.extent.size() == 0) {
+        return shades;
+    }
+    const cellwise::Position end{seen.first.row + seen.extent.rows, seen.first.col + seen.extent.cols};
+    const auto [top, bottom] = cells_of(seen.first.row, end.row, shift, origin.row, board.rows());
+    const auto [left, right] = cells_of(seen.first.col, end.col, shift, origin.col, board.cols());
+    const auto first_word = static_cast<std::size_t>(left / 64);
+    const auto words = static_cast<std::size_t>((right + 63) / 64) - first_word;
+    const std::size_t budget = std::max(std::size_t{1} << 21, blocks.extent.size());
+    const auto stride = static_cast<std::int64_t>(1 + (words * static_cast<std::size_t>(bottom - top) - 1) / budget);
+
+    constexpr std::array adders{add_row<0>, add_row<1>, add_row<2>, add_row<3>, add_row<4>, add_row<5>, add_row<6>};
+    const int field_shift = std::min(shift, 6);
+    const std::int64_t first_field = (origin.col + left / 64 * 64) >> field_shift;
+    std::vector<std::uint32_t> counts(words << (6 - field_shift));
+    for (std::int64_t row = seen.first.row; row < end.row; ++row) {
+        const auto [from, to] = cells_of(row, row + 1, shift, origin.row, board.rows());
+        std::ranges::fill(counts, 0);
+        for (std::int64_t r = from; r < to; r += stride) {
+            adders[static_cast<std::size_t>(field_shift)](board.words(r).subspan(first_word, words), counts.data());
+        }
+        // Life is seldom denser than one cell in two, so that gets the full shade.
+        const std::int64_t rows_read = (to - from + stride - 1) / stride;
+        const std::int64_t gain = (std::int64_t{256} << 24) / (rows_read << field_shift);
+        std::uint8_t* const out = shades.row(row - blocks.first.row).data();
+        for (std::int64_t field = left % 64 >> field_shift; field <= (left % 64 + right - left - 1) >> field_shift;
+             ++field) {
+            const std::int64_t count = counts[static_cast<std::size_t>(field)];
+            const auto value =
+                static_cast<std::uint8_t>(std::min<std::int64_t>(255, faintest_shade + (count * gain >> 24)));
+            std::uint8_t& block = out[((first_field + field) >> (shift - field_shift)) - blocks.first.col];
+            block = std::max(block, static_cast<std::uint8_t>(value * (count != 0 ? 1 : 0)));
+        }
+    }
+    return shades;
+}
+
+} // namespace support

@@ -1,0 +1,62 @@
+#include "support/screen/cells.hpp"
+#include "support/screen/font.hpp"
+#include "support/screen/theme.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace support {
+namespace {
+
+constexpr auto palette = [] {
+    std::array<Colour, 256> colours{};
+    for (unsigned value = 0; value < colours.size(); ++value) {
+        colours[value] = mix(theme::dead, theme::live, value);
+    }
+    return colours;
+}();
+
+/// One line of pixels through a row of cells.
+void paint_line(std::span<const std::uint8_t> shades, int pixels, Colour* out) {
+    if (pixels == 1) {
+        std::ranges::transform(shades, out, [](std::uint8_t value) { return palette[value]; });
+        return;
+    }
+    for (const std::uint8_t value : shades) {
+        std::fill_n(out, pixels, palette[value]);
+        *out = pixels >= least_pixels_with_lines ? theme::grid_line : *out;
+        out += pixels;
+    }
+}
+
+} // namespace
+
+void draw_cells(Canvas& canvas, Rect clip, Point corner, int pixels, const Shades& shades) {
+    const Rect whole{corner.x, corner.y, static_cast<int>(shades.cols()) * pixels,
+                     static_cast<int>(shades.rows()) * pixels};
+    const Rect seen = overlap(overlap(whole, clip), canvas.bounds());
+    if (seen.empty()) {
+        return;
+    }
+    std::vector<Colour> line(static_cast<std::size_t>(whole.width));
+    for (int y = seen.y; y < seen.bottom(); ++y) {
+        const bool starts_row = (y - corner.y) % pixels == 0;
+        if (starts_row || y == seen.y) {
+            paint_line(shades.row((y - corner.y) / pixels), pixels, line.data());
+        }
+        if (starts_row && pixels >= least_pixels_with_lines) {
+            canvas.fill({seen.x, y, seen.width, 1}, theme::grid_line);
+        } else {
+            std::copy_n(line.begin() + (seen.x - corner.x), seen.width, canvas.row(y) + seen.x);
+        }
+    }
+}
+
+void draw_figure(Canvas& canvas, Rect box, std::string_view label, std::string_view value) {
+    const int split = box.height * 2 / 5;
+    draw_text(canvas, {box.x, box.y, box.width, split}, label, {box.height * 11 / 50, theme::quiet_text});
+    draw_text(canvas, {box.x, box.y + split, box.width, box.height - split}, value, {box.height * 2 / 5, theme::text});
+}
+
+} // namespace support
