@@ -35,5 +35,13 @@ add_library(cellwise_displays STATIC ${sources})
 target_link_libraries(cellwise_displays PUBLIC cellwise_boards cellwise_window)
 target_link_libraries(game_of_life PRIVATE cellwise_displays)
 
+# All of the editor but its window, for tests and benchmarks to drive.
+file(GLOB sources CONFIGURE_DEPENDS life_editor/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(cellwise_editor STATIC ${sources})
+target_link_libraries(cellwise_editor PUBLIC cellwise_boards)
+cellwise_program(life_editor bin life_editor life_editor/main.cpp)
+target_link_libraries(life_editor PRIVATE cellwise_editor cellwise_window)
+
 # Each of these is compiled as one file, so the library's headers are read once.
-set_target_properties(cellwise_boards cellwise_displays PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(cellwise_boards cellwise_displays cellwise_editor PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,130 @@
+// The editor's state, and all that can be done to it. It knows nothing of buttons or windows.
+#pragma once
+
+#include "life_editor/files.hpp"
+#include "life_editor/history.hpp"
+#include "life_editor/pace.hpp"
+#include "life_editor/universe.hpp"
+#include "life_editor/view.hpp"
+
+#include <cellwise/random.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace editor {
+
+enum class Action : std::uint8_t {
+    start,
+    stop,
+    step,
+    clear,
+    random,
+    undo,
+    redo,
+    save,
+    quit,
+    slower,
+    faster,
+    zoom_out,
+    zoom_in,
+    fit,
+    pen,
+    turn,
+    mirror
+};
+
+struct Options {
+    /// The file that the pattern came from, if any.
+    std::filesystem::path source{};
+    /// Where Quit keeps unsaved work.
+    std::filesystem::path recovery_folder{};
+    std::int64_t seed = 0;
+};
+
+/// What the status line says.
+struct Message {
+    std::string text{};
+    bool is_error = false;
+};
+
+/// No action throws: a failure stops the run and becomes the message.
+class Editor {
+public:
+    /// Throws as `Universe` does.
+    Editor(const cw::io::PatternFile& file, const Options& options);
+
+    [[nodiscard]] const Universe& universe() const { return universe_; }
+    [[nodiscard]] View& view() { return view_; }
+    [[nodiscard]] const View& view() const { return view_; }
+    [[nodiscard]] std::uint64_t speed() const { return pace_.speed(); }
+    [[nodiscard]] bool is_running() const { return running_; }
+    [[nodiscard]] bool has_quit() const { return has_quit_; }
+    /// Generations that have run do not count, since they can be run again.
+    [[nodiscard]] bool has_unsaved_edits() const { return revision_ != saved_revision_; }
+    [[nodiscard]] const Message& message() const { return message_; }
+
+    [[nodiscard]] bool can(Action action) const;
+    /// Does nothing unless `can(action)`.
+    void perform(Action action);
+
+    /// Runs the generations that are due after `elapsed`, and returns how many.
+    std::uint64_t tick(Seconds elapsed);
+
+    /// The built-in pattern that `press` stamps, or empty for the pen.
+    [[nodiscard]] const std::string& stamp_name() const { return stamp_name_; }
+    void choose_stamp(std::string_view name);
+    /// The cells that a press on `cell` would stamp.
+    [[nodiscard]] std::vector<cw::Position> stamp_cells(cw::Position cell) const;
+
+    /// Stamps, or starts a stroke that gives every cell on its way the opposite of this cell's state. A run waits until
+    /// the stroke ends, and Undo takes back the whole stroke.
+    void press(cw::Position cell);
+    void drag(cw::Position cell);
+    void release() { stroke_.reset(); }
+
+private:
+    struct Stroke {
+        cw::Position last;
+        bool alive = true;
+    };
+
+    void attempt(const std::function<void()>& change);
+    void carry_out(Action action);
+    [[nodiscard]] Moment now() const { return {universe_.snapshot(), revision_}; }
+    void begin_edit();
+    void go_to(const Moment& moment);
+    void randomise();
+    void fit();
+    [[nodiscard]] cw::io::PatternFile to_file() const;
+    void quit();
+
+    Universe universe_;
+    std::vector<std::string> comments_;
+    SavePlace save_place_;
+    std::filesystem::path recovery_folder_;
+    cw::PythonRandom rng_;
+    History history_;
+    View view_;
+    Pace pace_;
+    Message message_;
+    std::string stamp_name_;
+    cw::life::Pattern stamp_;
+    std::optional<Stroke> stroke_;
+    std::uint64_t revision_ = 0;
+    std::uint64_t saved_revision_ = 0;
+    std::uint64_t revisions_made_ = 0;
+    bool running_ = false;
+    /// Whether the start of this run is in the history, for Undo to go back to.
+    bool run_is_remembered_ = false;
+    /// The revision that could not be kept. Quit gives it up at the second asking.
+    std::optional<std::uint64_t> unkept_revision_;
+    bool has_quit_ = false;
+};
+
+} // namespace editor

@@ -1,0 +1,249 @@
+#include "life_editor/universe.hpp"
+#include "support/memory.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <stdexcept>
+#include <vector>
+
+namespace editor {
+namespace {
+
+using cw::life::Box;
+using cw::life::Pattern;
+
+/// The dead cells that are put round a crowded plane. It is a multiple of 64.
+constexpr std::int64_t margin = 256;
+constexpr std::int64_t widest = reach - 1 + reach;
+
+double area(cw::Extent extent) { return static_cast<double>(extent.rows) * static_cast<double>(extent.cols); }
+
+bool is_crowded(const Box& box, std::optional<std::uint64_t> population) {
+    const double cells =
+        area({std::min(box.extent.rows, reach) + 2 * margin, std::min(box.extent.cols, reach) + 2 * margin});
+    const bool central = std::max(std::abs(box.corner.row), std::abs(box.corner.col)) < reach / 2;
+    return central && population >= 50'000 && cells <= 0x1p27 && cells <= 512 * static_cast<double>(*population);
+}
+
+Box live_box(const Board& board) {
+    std::vector<std::uint64_t> columns(board.grid.words(0).size());
+    std::int64_t top = -1;
+    std::int64_t bottom = -1;
+    for (std::int64_t row = 0; row < board.grid.rows(); ++row) {
+        const auto words = board.grid.words(row);
+        if (std::ranges::any_of(words, std::identity{})) {
+            std::ranges::transform(words, columns, columns.begin(), std::bit_or{});
+            top = top < 0 ? row : top;
+            bottom = row;
+        }
+    }
+    if (top < 0) {
+        return {};
+    }
+    const auto first = std::ranges::find_if(columns, std::identity{});
+    const auto last = std::find_if(columns.rbegin(), columns.rend(), std::identity{});
+    const std::int64_t left = 64 * (first - columns.begin()) + std::countr_zero(*first);
+    const std::int64_t right = 64 * (columns.rend() - last) - std::countl_zero(*last);
+    return {board.origin + cw::Offset{top, left}, {bottom + 1 - top, right - left}};
+}
+
+/// The fewest dead cells between `box` and an edge of the board.
+std::int64_t clearance(const Board& board, const Box& box) {
+    const cw::Offset inset = box.corner - board.origin;
+    return std::min({inset.row, inset.col, board.grid.rows() - inset.row - box.extent.rows,
+                     board.grid.cols() - inset.col - box.extent.cols});
+}
+
+Board with_margin(const Pattern& cells) {
+    const Box box = cells.bounding_box();
+    const cw::Position origin{box.corner.row - margin, (box.corner.col - margin) & ~std::int64_t{63}};
+    const cw::Offset inset = box.corner - origin;
+    Board board{cw::BitGrid(inset.row + box.extent.rows + margin, inset.col + box.extent.cols + margin), origin};
+    cells.place(board.grid, cw::Position{} + inset);
+    return board;
+}
+
+} // namespace
+
+std::uint64_t Snapshot::bytes() const {
+    if (const Board* board = std::get_if<Board>(&cells)) {
+        return static_cast<std::uint64_t>(board->grid.rows()) * board->grid.words(0).size_bytes();
+    }
+    const auto& tree = cw::life::detail::PatternTree::data(std::get<Pattern>(cells)).tree;
+    return tree ? tree->nodes.capacity() * sizeof(tree->nodes[0]) : 0;
+}
+
+Universe::Universe(const cw::io::PatternFile& file)
+    : rule_(file.rule), bounds_(file.bounds), step_board_(support::stepper_for(rule_, bounds_ && bounds_->torus)),
+      generation_(file.generation) {
+    if (bounds_) {
+        constexpr double copies = 5; // the board, the stepper's, a new soup, and one each to undo and redo
+        const cw::Extent extent = bounds_->extent;
+        support::require_memory(area({extent.rows, extent.cols / 64 + 1}) * 8 * copies,
+                                "a " + to_string(extent) + " board");
+        use_board({cw::io::bounded_board(file.pattern, *bounds_)});
+    } else {
+        use_plane(file.pattern);
+        make_room();
+    }
+}
+
+std::optional<std::uint64_t> Universe::population() const {
+    if (!counted_) {
+        try {
+            population_ = plane_ ? plane_->population() : board_.grid.population();
+        } catch (const std::overflow_error&) {
+            population_.reset();
+        }
+        counted_ = true;
+    }
+    return population_;
+}
+
+Box Universe::occupied() const {
+    return bounds_ ? Box{{}, bounds_->extent} : plane_ ? plane_->bounding_box() : live_box(board_);
+}
+
+std::optional<cw::Position> Universe::land(cw::Position p) const {
+    if (bounds_) {
+        return bounds_->torus ? cw::land(cw::Wrap{}, bounds_->extent, p) : cw::land(cw::Dead{}, bounds_->extent, p);
+    }
+    return std::abs(p.row) < reach && std::abs(p.col) < reach ? std::optional(p) : std::nullopt;
+}
+
+bool Universe::test(cw::Position p) const {
+    if (plane_) {
+        return plane_->test(p);
+    }
+    const cw::Position local = cw::Position{} + (p - board_.origin);
+    return board_.grid.extent().contains(local) && board_.grid[local];
+}
+
+void Universe::set(cw::Position p, bool alive) {
+    const cw::Position local = cw::Position{} + (p - board_.origin);
+    if (!plane_ && !board_.grid.extent().contains(local)) {
+        use_plane(pattern());
+    }
+    if (plane_) {
+        plane_->set(p, alive);
+    } else {
+        board_.grid.set(local, alive);
+    }
+    safe_generations_ = 0;
+    edited_ = true;
+    counted_ = false;
+}
+
+void Universe::clear() {
+    if (bounds_) {
+        use_board({cw::BitGrid(bounds_->extent)});
+    } else {
+        use_plane({});
+    }
+    generation_ = 0;
+}
+
+void Universe::replace(cw::BitGrid cells, cw::Position corner) {
+    if (bounds_) {
+        use_board({std::move(cells)});
+    } else {
+        use_plane(Pattern(cells, corner));
+        make_room();
+    }
+    generation_ = 0;
+}
+
+void Universe::advance(std::uint64_t generations) {
+    if (generations > std::numeric_limits<std::uint64_t>::max() - generation()) {
+        throw std::overflow_error("the generation's number would not fit in 64 bits");
+    }
+    while (generations > 0) {
+        if (!bounds_) {
+            make_room();
+        }
+        const std::uint64_t leap = plane_ || bounds_ ? generations : std::min(generations, safe_generations_);
+        counted_ = false;
+        if (plane_) {
+            plane_->advance(leap);
+        } else {
+            step_board_(board_.grid, leap);
+            safe_generations_ -= std::min(leap, safe_generations_);
+            generation_ += leap;
+        }
+        generations -= leap;
+    }
+}
+
+void Universe::make_room() {
+    // A plane that grows crowded by itself is usually regular, as a breeder is, and HashLife is best left to run it.
+    if (plane_ ? !std::exchange(edited_, false) : safe_generations_ > 0) {
+        return;
+    }
+    const Box box = occupied();
+    if (!is_crowded(box, population())) {
+        if (!plane_) {
+            use_plane(pattern());
+        }
+        return;
+    }
+    if (plane_ || clearance(board_, box) < margin / 8) {
+        use_board(with_margin(pattern()));
+    }
+    safe_generations_ = static_cast<std::uint64_t>(clearance(board_, box));
+}
+
+support::Shades Universe::shade(const support::Blocks& blocks) const {
+    if (!plane_) {
+        return support::shade(board_.grid, blocks, board_.origin);
+    }
+    const support::Blocks whole = support::blocks_over({1 - reach, 1 - reach}, {widest, widest}, blocks.shift);
+    const support::Blocks seen = overlap(blocks, whole);
+    if (seen.extent.size() == 0) {
+        return support::Shades(blocks.extent);
+    }
+    const cw::Position corner{seen.first.row << seen.shift, seen.first.col << seen.shift};
+    const cw::BitGrid bits = plane_->window(corner, seen.extent, seen.shift);
+    return support::shade(bits, {cw::Position{} + (blocks.first - seen.first), blocks.extent, 0});
+}
+
+Snapshot Universe::snapshot() const {
+    return plane_ ? Snapshot{pattern(), generation()} : Snapshot{board_, generation_};
+}
+
+void Universe::restore(const Snapshot& snapshot) {
+    if (const Board* board = std::get_if<Board>(&snapshot.cells)) {
+        use_board(*board);
+    } else {
+        use_plane(std::get<Pattern>(snapshot.cells));
+    }
+    generation_ = snapshot.generation;
+}
+
+cw::io::PatternFile Universe::to_file() const {
+    return {.pattern = bounds_ ? cw::io::bounded_pattern(board_.grid) : pattern(),
+            .rule = rule_,
+            .bounds = bounds_,
+            .generation = generation()};
+}
+
+Pattern Universe::pattern() const { return plane_ ? plane_->pattern() : Pattern(board_.grid, board_.origin); }
+
+void Universe::use_plane(const Pattern& cells) {
+    cw::life::Plane plane(rule_, cells);
+    generation_ = generation();
+    plane_ = std::move(plane);
+    board_ = {};
+    counted_ = false;
+    edited_ = true;
+}
+
+void Universe::use_board(Board board) {
+    generation_ = generation();
+    board_ = std::move(board);
+    plane_.reset();
+    counted_ = false;
+    safe_generations_ = 0;
+}
+
+} // namespace editor

@@ -1,0 +1,57 @@
+# The editor in a real window, with real clicks.
+source "$(dirname "$0")/../support/check.sh"
+
+refuses "cannot read" life_editor missing.cells
+refuses "both --rows and --cols" life_editor --rows 5
+refuses "too large for memory" life_editor --rows 1e9 --cols 1e9
+refuses "B0" life_editor --rule B03/S23
+refuses "No window" life_editor
+printf 'x = 1, y = 1\n3o$?!' >bad.rle
+refuses "line 2" life_editor bad.rle
+
+source "$root/tests/support/desktop.sh"
+
+# Cells are 24 pixels wide, and cell (0, 0) is in the middle of the board, at (450, 409).
+cells() { await shows "$1" 426 385 24; }
+step_button="296 36"
+quit_button="1136 36"
+
+open "Life editor" life_editor
+cells "... ... ..."
+click 426 409
+click 450 409
+click 474 409
+cells "... OOO ..."
+click $step_button
+cells ".O. .O. .O."
+click $quit_button
+ends_well
+grep -q "Unsaved work is kept in" out
+grep -qF 'o$o$o!' state/cellwise/unsaved-1.rle
+
+# A drag, and the keys for Step, Undo, Save and Quit.
+open "Life editor" life_editor new.rle
+cells "... ... ..."
+point 426 409
+xdotool mousedown 1
+point 474 409
+xdotool mouseup 1
+cells "... OOO ..."
+xdotool windowfocus "$window" key n
+cells ".O. .O. .O."
+xdotool key ctrl+z
+cells "... OOO ..."
+xdotool key s q
+ends_well
+grep -q '^3o!' new.rle
+[ ! -e state/cellwise/unsaved-2.rle ]
+
+# A signal loses no work either.
+open "Life editor" life_editor new.rle
+cells "... OOO ..."
+click 450 409
+cells "... O.O ..."
+kill -TERM "$program"
+ends_well
+grep -q '^obo!' state/cellwise/unsaved-2.rle
+grep -q '^3o!' new.rle
