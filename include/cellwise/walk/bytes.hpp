@@ -1,0 +1,55 @@
+// Carries an ensemble from one process to another.
+#pragma once
+
+#include <cellwise/walk/detail/archive.hpp>
+#include <cellwise/walk/ensemble.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+namespace cellwise::walk {
+namespace detail {
+
+template <class Archive, class... Observers>
+void serialize(Archive& archive, Ensemble<Observers...>& ensemble) {
+    archive.label("cellwise ensemble, version 1");
+    archive(ensemble.first_walk, ensemble.walks, ensemble.steps, ensemble.seed, ensemble.stopped);
+    std::apply(archive, ensemble.observers);
+}
+
+} // namespace detail
+
+/// The ensemble as bytes that are the same on every machine. An observer of your own needs
+/// `void serialize(auto& archive) { archive(member, ...); }`, over integers, doubles, tallies, and vectors, arrays and
+/// grids of those.
+template <detail::HasSerialize... Observers>
+[[nodiscard]] std::string to_bytes(const Ensemble<Observers...>& ensemble) {
+    detail::Archive<false> archive;
+    detail::serialize(archive, const_cast<Ensemble<Observers...>&>(ensemble)); // this archive only reads it
+    std::uint64_t sum = detail::checksum(archive.bytes);
+    archive(sum);
+    return std::move(archive.bytes);
+}
+
+/// The inverse: `from_bytes<Visits, CatchesPerWalk>(bytes)`. Throws `std::invalid_argument` if the bytes are damaged,
+/// cut short, or from other observers. It allocates in proportion to the bytes, whatever they claim.
+template <detail::HasSerialize... Observers>
+[[nodiscard]] Ensemble<Observers...> from_bytes(std::string_view bytes) {
+    detail::Archive<true> archive{bytes.substr(0, bytes.size() < 8 ? 0 : bytes.size() - 8)};
+    std::uint64_t sum = 0;
+    if (bytes.size() >= 8) {
+        detail::Archive<true>{bytes.substr(archive.bytes.size())}(sum);
+    }
+    if (archive.bytes.empty() || sum != detail::checksum(archive.bytes)) {
+        detail::fail({"these ", bytes.size(), " bytes are not an ensemble, or are damaged or cut short"});
+    }
+    Ensemble<Observers...> ensemble;
+    detail::serialize(archive, ensemble);
+    archive.require(archive.bytes.empty());
+    return ensemble;
+}
+
+} // namespace cellwise::walk

@@ -1,0 +1,136 @@
+// Observers as bytes: every number is eight of them, least significant first.
+#pragma once
+
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/random/detail/xoshiro.hpp>
+#include <cellwise/walk/detail/access.hpp>
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace cellwise::walk::detail {
+
+template <class T>
+concept Scalar = std::integral<T> || std::is_enum_v<T> || std::same_as<T, double>;
+
+/// Any one changed byte changes it.
+constexpr std::uint64_t checksum(std::string_view bytes) {
+    std::uint64_t sum = 0;
+    for (const char byte : bytes) {
+        sum = split_mix(sum, std::uint64_t{static_cast<unsigned char>(byte)} + 1);
+    }
+    return sum;
+}
+
+/// Writes the values that it is shown or, if `Loading`, overwrites them. So one `serialize` serves both ways.
+template <bool Loading>
+class Archive {
+public:
+    /// What has been written, or what is still to be read.
+    std::conditional_t<Loading, std::string_view, std::string> bytes;
+
+    template <class... T>
+    void operator()(T&... values) {
+        (transfer(values), ...);
+    }
+
+    /// Marks what comes next, so that it is never read as something else.
+    Archive& label(std::string_view name) {
+        std::uint64_t mark = checksum(name);
+        transfer(mark);
+        if (mark != checksum(name)) {
+            fail({"the bytes do not hold the expected ", name});
+        }
+        return *this;
+    }
+
+    static void require(bool consistent) {
+        if (!consistent) {
+            fail({"the bytes do not hold a consistent ensemble with these observers"});
+        }
+    }
+
+private:
+    template <Scalar T>
+    void transfer(T& value) {
+        std::uint64_t word = 0;
+        if constexpr (Loading) {
+            require(bytes.size() >= 8);
+            for (std::size_t i = 0; i < 8; ++i) {
+                word |= std::uint64_t{static_cast<unsigned char>(bytes[i])} << (8 * i);
+            }
+            bytes.remove_prefix(8);
+            value = convert<T>(word);
+        } else {
+            word = convert<std::uint64_t>(value);
+            for (std::size_t i = 0; i < 8; ++i) {
+                bytes += static_cast<char>(word >> (8 * i));
+            }
+        }
+    }
+
+    template <class T, std::size_t N>
+    void transfer(std::array<T, N>& values) {
+        transfer_each(values);
+    }
+
+    template <class T>
+    void transfer(std::vector<T>& values) {
+        std::uint64_t size = values.size();
+        transfer(size);
+        if constexpr (Loading) {
+            values.clear();
+            require(size <= bytes.size() / 8);
+            for (; size > 0; --size) {
+                transfer(values.emplace_back());
+            }
+        } else {
+            transfer_each(values);
+        }
+    }
+
+    template <class T>
+    void transfer(Grid<T>& grid) {
+        Extent extent = grid.extent();
+        (*this)(extent.rows, extent.cols);
+        if constexpr (Loading) {
+            const auto most = static_cast<std::int64_t>(bytes.size() / 8);
+            require(extent.rows >= 0 && extent.cols >= 0 && (extent.rows == 0 || extent.cols <= most / extent.rows));
+            grid = Grid<T>(extent);
+        }
+        transfer_each(grid);
+    }
+
+    template <class T>
+        requires requires(T& value, Archive& archive) { value.serialize(archive); }
+    void transfer(T& value) {
+        value.serialize(*this);
+    }
+
+    void transfer_each(auto& values) {
+        for (auto& value : values) {
+            transfer(value);
+        }
+    }
+
+    template <class To, class From>
+    static To convert(From value) {
+        if constexpr (std::same_as<To, double> || std::same_as<From, double>) {
+            return std::bit_cast<To>(value);
+        } else {
+            return static_cast<To>(value);
+        }
+    }
+};
+
+template <class O>
+concept HasSerialize = requires(O& observer, Archive<true>& archive) { observer.serialize(archive); };
+
+} // namespace cellwise::walk::detail

@@ -1,0 +1,152 @@
+// What an ensemble of infinitely many walks would find.
+#pragma once
+
+#include <cellwise/detail/progress.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/walk/detail/spread.hpp>
+#include <cellwise/walk/policy.hpp>
+#include <cellwise/walk/walker.hpp>
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace cellwise::walk {
+
+struct ExactOptions {
+    std::uint64_t steps = 0;
+    /// Counts steps.
+    OnProgress on_progress{};
+};
+
+/// The probabilities and expected counts of one walk.
+struct Expectation {
+    /// Where the walker is after the last step, as `FinalPositions` counts it. It sums to 1 - `absorbed`.
+    Grid<double> distribution;
+    /// As `Visits` and `Catches` count them.
+    Grid<double> visits;
+    Grid<double> catches;
+    double total_catches = 0.0;
+    /// The probability of each `Ending` by the last step.
+    double arrived = 0.0;
+    double absorbed = 0.0;
+    /// The steps that all this is for: fewer than were asked for only if `stopped`.
+    std::uint64_t steps = 0;
+    bool stopped = false;
+};
+
+namespace detail {
+
+template <class Policy, class Edge>
+class ExactWalk {
+public:
+    explicit ExactWalk(const Walker<Policy, Edge>& walker)
+        : course_(Access::course(walker)), policy_(walker.policy()), walking_(course_.extent), next_{course_},
+          result_{Grid<double>(course_.extent), Grid<double>(course_.extent), Grid<double>(course_.extent)} {
+        if constexpr (!MovesByPlace<Policy>) {
+            list(policy_.moves());
+            check_moves(moves_, "the policy");
+        }
+        settle(course_.start, 1.0);
+    }
+
+    /// Whether every walk has ended, so that more steps change nothing.
+    [[nodiscard]] bool over() const { return box_.last.row < 0; }
+
+    void step(std::uint64_t time) {
+        spread(time);
+        std::exchange(box_, {}).for_each([&](Position p) { walking_[p] = 0.0; });
+        std::exchange(next_.box, {}).for_each([&](Position p) {
+            // Smaller numbers would soon be subnormal, and slow.
+            if (const double mass = std::exchange(next_.mass[p], 0.0); mass > 1e-290) {
+                result_.visits[p] += mass;
+                result_.catches[p] += mass * course_.catch_probability(p, time);
+                settle(p, mass);
+            }
+        });
+        result_.absorbed += std::exchange(next_.absorbed, 0.0);
+    }
+
+    [[nodiscard]] Expectation finish() && {
+        for (const Position p : course_.extent.positions()) {
+            result_.arrived += result_.distribution[p];
+            result_.distribution[p] += walking_[p];
+            result_.total_catches += result_.catches[p];
+        }
+        return std::move(result_);
+    }
+
+private:
+    void list(auto&& moves) {
+        moves_.clear();
+        for (const Move move : moves) {
+            moves_.push_back(move);
+        }
+    }
+
+    void settle(Position p, double mass) {
+        if (course_.is_target(p)) {
+            result_.distribution[p] += mass;
+        } else {
+            walking_[p] = mass;
+            box_.include(p);
+        }
+    }
+
+    void spread(std::uint64_t time) {
+        if constexpr (MovesByPlace<Policy>) {
+            box_.for_each([&](Position p) {
+                if (walking_[p] > 0.0) {
+                    list(policy_.moves(p, time));
+                    check_moves_at(p, time);
+                    for (const Move& move : moves_) {
+                        next_.push(p, walking_[p], move);
+                    }
+                }
+            });
+        } else {
+            for (const Move& move : moves_) {
+                next_.push_all(walking_, box_, move);
+            }
+        }
+    }
+
+    void check_moves_at(Position p, std::uint64_t time) const {
+        try {
+            check_moves(moves_, "the policy");
+        } catch (const std::invalid_argument& error) {
+            fail({"at ", p, " and time ", time, ", ", error.what()});
+        }
+    }
+
+    const Course<Edge>& course_;
+    const Policy& policy_;
+    std::vector<Move> moves_;
+    Grid<double> walking_;
+    Box box_;
+    Spread<Edge> next_;
+    Expectation result_;
+};
+
+} // namespace detail
+
+/// Follows the walk's distribution step by step, so its only error is rounding. A step costs the cells within reach
+/// times the moves, and it needs 40 bytes a cell. Throws as `simulate` does, and `std::invalid_argument` if the
+/// policy's moves are not a probability distribution.
+template <ListsMoves Policy, class Edge>
+[[nodiscard]] Expectation exact(const Walker<Policy, Edge>& walker, const ExactOptions& options) {
+    detail::check_ready(walker, options.steps);
+    detail::ExactWalk<Policy, Edge> walk(walker);
+    std::uint64_t time = 0;
+    for (bool go_on = true; go_on && time < options.steps;) {
+        walk.step(time);
+        time = walk.over() ? options.steps : time + 1;
+        go_on = detail::report(options.on_progress, {.done = time, .total = options.steps});
+    }
+    Expectation result = std::move(walk).finish();
+    result.steps = time;
+    result.stopped = time < options.steps;
+    return result;
+}
+
+} // namespace cellwise::walk

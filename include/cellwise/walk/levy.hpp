@@ -1,0 +1,96 @@
+// Levy flights.
+#pragma once
+
+#include <cellwise/grid/move.hpp>
+#include <cellwise/random/generator.hpp>
+#include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/detail/alias_table.hpp>
+#include <cellwise/walk/neighbours.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace cellwise::walk {
+namespace detail {
+
+/// 1 / `base`^(1 + `exponent`), from products, quotients and square roots. IEEE 754 fixes those to the last bit, where
+/// `std::pow` differs between libraries.
+inline double tail_weight(double base, double exponent) {
+    const auto whole = static_cast<int>(exponent);
+    double power = base;
+    for (int i = 0; i < whole; ++i) {
+        power *= base;
+    }
+    double root = base;
+    for (double digits = exponent - whole; digits > 0.0 && root > 1.0;) {
+        root = std::sqrt(root);
+        digits *= 2;
+        if (digits >= 1.0) {
+            power *= root;
+            digits -= 1.0;
+        }
+    }
+    return 1.0 / power;
+}
+
+} // namespace detail
+
+/// Jumps north, south, east or west by a length from 1 to `longest`, with probability proportional to
+/// length^-(1 + `alpha`). The tail is heavy for `alpha` below 2. Copies share a table of 24 bytes or so a length.
+class Levy {
+public:
+    /// Throws `std::invalid_argument` unless `alpha` is above 0 and at most 16, and `longest` is from 1 to 2^22.
+    template <class = void>
+    explicit Levy(double alpha, std::int64_t longest = 1024) {
+        if (!detail::is_finite(alpha) || alpha <= 0.0 || alpha > 16.0) {
+            detail::fail({"a Levy flight's alpha must be above 0 and at most 16, not ", alpha});
+        }
+        if (longest < 1 || longest > std::int64_t{1} << 22) {
+            detail::fail({"a Levy flight's longest jump must be from 1 to 2^22, not ", longest});
+        }
+        std::vector<double> weights(static_cast<std::size_t>(longest));
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            weights[i] = detail::tail_weight(static_cast<double>(i + 1), alpha);
+        }
+        weights = detail::normalised(std::move(weights));
+        tables_ = std::make_shared<const Tables>(Tables{weights, detail::make_alias_table(weights)});
+    }
+
+    template <Generator G>
+    Offset operator()(G& rng) const {
+        const Offset unit = to_offset(detail::draw_direction(rng));
+        const auto length = static_cast<std::int64_t>(tables_->choice.draw(rng)) + 1;
+        return {unit.row * length, unit.col * length};
+    }
+
+    /// Builds the list: four moves for each length, shortest first.
+    template <class = void>
+    [[nodiscard]] std::vector<Move> moves() const {
+        std::vector<Move> moves;
+        moves.reserve(4 * tables_->lengths.size());
+        for (std::int64_t length = 1; const double probability : tables_->lengths) {
+            for (const auto& [unit, share] : Uniform::moves()) {
+                moves.push_back({{unit.row * length, unit.col * length}, probability * share});
+            }
+            ++length;
+        }
+        return moves;
+    }
+
+    [[nodiscard]] std::int64_t longest() const { return static_cast<std::int64_t>(tables_->lengths.size()); }
+
+private:
+    template <class, class>
+    friend class detail::LanePolicy;
+
+    struct Tables {
+        std::vector<double> lengths;
+        detail::AliasTable choice;
+    };
+    std::shared_ptr<const Tables> tables_;
+};
+
+} // namespace cellwise::walk

@@ -1,0 +1,87 @@
+// Observers that keep a count for each cell. Each takes 8 bytes a cell for each thread.
+#pragma once
+
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/estimate.hpp>
+#include <cellwise/walk/observer.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cellwise::walk {
+namespace detail {
+
+template <class Derived>
+class CellCounts { // NOLINT(bugprone-crtp-constructor-accessibility): the derived classes stay aggregates
+public:
+    /// Summed over all walks.
+    [[nodiscard]] const Grid<std::uint64_t>& counts() const { return counts_; }
+
+    void prepare(Extent extent, std::uint64_t /*steps*/) { counts_ = Grid<std::uint64_t>(extent); }
+
+    /// Throws `std::invalid_argument` if the extents differ.
+    void merge(const Derived& other) {
+        check_same_extent(counts_.extent(), other.counts().extent(), "the counts to merge");
+        for (std::size_t i = 0; i < counts_.size(); ++i) {
+            counts_.data()[i] += other.counts().data()[i];
+        }
+    }
+
+    friend bool operator==(const CellCounts&, const CellCounts&) = default;
+
+protected:
+    friend Access;
+    Grid<std::uint64_t> counts_;
+};
+
+} // namespace detail
+
+/// How often a walker stood on each cell after a step, one that stayed put included. The start does not count.
+class Visits : public detail::CellCounts<Visits> {
+public:
+    void on_step(const Step& step) { ++counts_[step.position]; }
+    void serialize(auto& archive) { archive.label("Visits")(counts_); }
+};
+
+/// How many catches were made on each cell.
+class Catches : public detail::CellCounts<Catches> {
+public:
+    void on_step(const Step& step) { counts_[step.position] += step.caught ? 1 : 0; }
+    void serialize(auto& archive) { archive.label("Catches")(counts_); }
+};
+
+/// How many walks finished on each cell. Those that were absorbed are on none.
+class FinalPositions : public detail::CellCounts<FinalPositions> {
+public:
+    /// The probability of finishing on `position`. Throws `std::out_of_range` if it is off the grid.
+    template <class = void>
+    [[nodiscard]] Estimate share(Position position) const {
+        return detail::share(counts_.at(position), walks_);
+    }
+
+    template <class = void>
+    void prepare(Extent extent, std::uint64_t steps) {
+        CellCounts::prepare(extent, steps);
+        walks_ = 0;
+    }
+
+    void on_finish(const Summary& summary) {
+        counts_[summary.position] += summary.ending == Ending::absorbed ? 0 : 1;
+        ++walks_;
+    }
+
+    template <class = void>
+    void merge(const FinalPositions& other) {
+        CellCounts::merge(other);
+        walks_ += other.walks_;
+    }
+
+    void serialize(auto& archive) { archive.label("FinalPositions")(counts_, walks_); }
+    friend bool operator==(const FinalPositions&, const FinalPositions&) = default;
+
+private:
+    std::uint64_t walks_ = 0;
+};
+
+} // namespace cellwise::walk

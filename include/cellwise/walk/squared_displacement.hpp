@@ -1,0 +1,122 @@
+// The observer of mean squared displacement.
+#pragma once
+
+#include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/detail/wide.hpp>
+#include <cellwise/walk/estimate.hpp>
+#include <cellwise/walk/observer.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace cellwise::walk {
+
+/// The mean of rows^2 + cols^2 from the start, at chosen times. Under `Wrap` it follows the unwrapped path. A walk that
+/// has ended drops out of later times, as each estimate's `samples` shows.
+class SquaredDisplacement {
+public:
+    /// After 1, 2, 4, 8... steps, and after the last.
+    SquaredDisplacement() = default;
+
+    /// After each of these numbers of steps. Throws `std::invalid_argument` unless they rise from 1 or more.
+    template <class = void>
+    explicit SquaredDisplacement(std::vector<std::uint64_t> times) : times_(std::move(times)), chosen_(true) {
+        for (std::uint64_t before = 0; const std::uint64_t time : times_) {
+            if (time <= std::exchange(before, time)) {
+                detail::fail({"the times of a displacement must rise from 1 or more, which ", time, " does not"});
+            }
+        }
+        moments_.resize(times_.size());
+    }
+
+    template <class = void>
+    explicit SquaredDisplacement(std::initializer_list<std::uint64_t> times)
+        : SquaredDisplacement(std::vector<std::uint64_t>(times)) {}
+
+    [[nodiscard]] const std::vector<std::uint64_t>& times() const { return times_; }
+
+    /// Throws `std::out_of_range` unless `time` is one of `times()`.
+    template <class = void>
+    [[nodiscard]] Estimate at(std::uint64_t time) const {
+        const auto found = std::lower_bound(times_.begin(), times_.end(), time);
+        if (found == times_.end() || *found != time) {
+            detail::fail<std::out_of_range>({"the displacement was not measured at time ", time});
+        }
+        return moments_[static_cast<std::size_t>(found - times_.begin())].estimate();
+    }
+
+    /// Throws `std::out_of_range` if a chosen time is past `steps`.
+    template <class = void>
+    void prepare(Extent /*extent*/, std::uint64_t steps) {
+        if (!chosen_) {
+            times_.clear();
+            for (std::uint64_t time = 1; time != 0 && time < steps; time *= 2) {
+                times_.push_back(time);
+            }
+            times_.insert(times_.end(), steps > 0 ? 1 : 0, steps);
+        } else if (!times_.empty() && times_.back() > steps) {
+            detail::fail<std::out_of_range>(
+                {"walks of ", steps, " steps have no displacement at time ", times_.back()});
+        }
+        moments_.assign(times_.size(), {});
+        next_ = 0;
+    }
+
+    void on_step(const Step& step) {
+        if (next_ > 0 && times_[next_ - 1] >= step.time) {
+            next_ = 0; // another walk has begun
+        }
+        while (next_ < times_.size() && times_[next_] < step.time) {
+            ++next_;
+        }
+        if (next_ < times_.size() && times_[next_] == step.time) {
+            add_square(moments_[next_], step.displacement);
+        }
+    }
+
+    /// Throws `std::invalid_argument` if the times differ.
+    template <class = void>
+    void merge(const SquaredDisplacement& other) {
+        if (other.times_ != times_) {
+            detail::fail({"displacements measured at different times cannot be merged"});
+        }
+        for (std::size_t i = 0; i < moments_.size(); ++i) {
+            moments_[i].merge(other.moments_[i]);
+        }
+    }
+
+    void serialize(auto& archive) {
+        archive.label("SquaredDisplacement")(times_, chosen_, moments_);
+        archive.require(times_.size() == moments_.size());
+    }
+
+    friend bool operator==(const SquaredDisplacement& a, const SquaredDisplacement& b) {
+        return a.times_ == b.times_ && a.moments_ == b.moments_;
+    }
+
+private:
+    static void add_square(detail::Moments& moments, Offset displacement) {
+        const auto rows = static_cast<std::uint64_t>(displacement.row < 0 ? -displacement.row : displacement.row);
+        const auto cols = static_cast<std::uint64_t>(displacement.col < 0 ? -displacement.col : displacement.col);
+        if ((rows | cols) >> 31 == 0) {
+            moments.add(rows * rows + cols * cols);
+            return;
+        }
+        detail::Wide square;
+        square.add_product(rows, rows);
+        square.add_product(cols, cols);
+        moments.add(square);
+    }
+
+    std::vector<std::uint64_t> times_;
+    bool chosen_ = false;
+    std::vector<detail::Moments> moments_;
+    std::size_t next_ = 0; // where the last search of `times_` ended
+};
+
+} // namespace cellwise::walk

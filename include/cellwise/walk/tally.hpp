@@ -1,0 +1,133 @@
+// The statistics of one whole number from each walk.
+#pragma once
+
+#include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/estimate.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+namespace cellwise::walk {
+
+/// The mean, extremes and histogram of the values added. It holds only integers, in at most 33 kB, and is the same
+/// whatever the order of adding and merging.
+class Tally {
+public:
+    /// A value, and the lowest-numbered walk that had it.
+    struct Record {
+        std::uint64_t value = 0;
+        std::uint64_t walk = 0;
+        friend bool operator==(const Record&, const Record&) = default;
+    };
+
+    /// How many values lay from `low` to `high`, both included.
+    struct Bin {
+        std::uint64_t low = 0;
+        std::uint64_t high = 0;
+        std::uint64_t count = 0;
+        friend bool operator==(const Bin&, const Bin&) = default;
+    };
+
+    /// Notes that walk number `walk` had `value`.
+    void add(std::uint64_t value, std::uint64_t walk) {
+        if (count() == 0 || value <= least_.value || value >= most_.value) {
+            cover({value, walk}, {value, walk});
+        }
+        ++bins_[bin_of(value)];
+        moments_.add(value);
+    }
+
+    void merge(const Tally& other) {
+        if (other.count() > 0) {
+            cover(other.least_, other.most_);
+            for (std::size_t i = 0; i < other.bins_.size(); ++i) {
+                bins_[bin_of(other.low_of(i))] += other.bins_[i];
+            }
+            moments_.merge(Moments(other.moments_));
+        }
+    }
+
+    [[nodiscard]] std::uint64_t count() const { return moments_.count; }
+    [[nodiscard]] Estimate mean() const { return moments_.estimate(); }
+
+    /// Both throw `std::domain_error` if nothing was added.
+    [[nodiscard]] Record least() const { return checked(least_); }
+    [[nodiscard]] Record most() const { return checked(most_); }
+
+    /// Bins of one width, from the least value to the most. The width is 1 if that takes at most 4,096 bins, and
+    /// otherwise the least power of two that does.
+    template <class = void>
+    [[nodiscard]] std::vector<Bin> histogram() const {
+        std::vector<Bin> bins(bins_.size());
+        for (std::size_t i = 0; i < bins.size(); ++i) {
+            bins[i] = {low_of(i), low_of(i + 1) - 1, bins_[i]};
+        }
+        return bins;
+    }
+
+    /// For `to_bytes` and `from_bytes`.
+    void serialize(auto& archive) {
+        archive(moments_, least_.value, least_.walk, most_.value, most_.walk, shift_, bins_);
+        archive.require(least_.value <= most_.value && shift_ == shift_for(least_.value, most_.value) &&
+                        bins_.size() == (count() == 0 ? 0 : bin_of(most_.value) + 1) &&
+                        (count() > 0 || most_.value == 0));
+    }
+
+    friend bool operator==(const Tally&, const Tally&) = default;
+
+private:
+    using Moments = detail::Moments;
+
+    static unsigned shift_for(std::uint64_t least, std::uint64_t most) {
+        unsigned shift = 0;
+        while ((most >> shift) - (least >> shift) >= 4096) {
+            ++shift;
+        }
+        return shift;
+    }
+
+    [[nodiscard]] std::size_t bin_of(std::uint64_t value) const {
+        return static_cast<std::size_t>((value >> shift_) - (least_.value >> shift_));
+    }
+    [[nodiscard]] std::uint64_t low_of(std::size_t bin) const { return ((least_.value >> shift_) + bin) << shift_; }
+
+    [[nodiscard]] Record checked(Record record) const {
+        if (count() == 0) {
+            detail::fail<std::domain_error>({"a tally of no walks has no least or most"});
+        }
+        return record;
+    }
+
+    /// Widens the extremes to include these, and the bins with them.
+    void cover(Record least, Record most) {
+        if (count() > 0) {
+            least = least.value < least_.value || (least.value == least_.value && least.walk < least_.walk) ? least
+                                                                                                            : least_;
+            most = most.value > most_.value || (most.value == most_.value && most.walk < most_.walk) ? most : most_;
+        }
+        const unsigned shift = shift_for(least.value, most.value);
+        const std::uint64_t first = least.value >> shift;
+        const auto size = static_cast<std::size_t>((most.value >> shift) - first + 1);
+        if (shift != shift_ || size != bins_.size()) {
+            std::vector<std::uint64_t> bins(size);
+            for (std::size_t i = 0; i < bins_.size(); ++i) {
+                bins[static_cast<std::size_t>((low_of(i) >> shift) - first)] += bins_[i];
+            }
+            bins_.swap(bins);
+        }
+        least_ = least;
+        most_ = most;
+        shift_ = shift;
+    }
+
+    Moments moments_;
+    Record least_;
+    Record most_;
+    unsigned shift_ = 0;
+    std::vector<std::uint64_t> bins_;
+};
+
+} // namespace cellwise::walk

@@ -1,0 +1,99 @@
+// One walker, stepped by the caller.
+#pragma once
+
+#include <cellwise/detail/compiler.hpp>
+#include <cellwise/grid/boundary.hpp>
+#include <cellwise/random/generator.hpp>
+#include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/detail/course.hpp>
+#include <cellwise/walk/follow.hpp>
+#include <cellwise/walk/neighbours.hpp>
+#include <cellwise/walk/policy.hpp>
+#include <cellwise/walk/terrain.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <utility>
+
+namespace cellwise::walk {
+
+/// A position on a grid, with the rules for moving it. It needs no memory for the grid's cells, and copies share the
+/// terrain. One that has not stepped also describes the walk to `simulate` and `exact`.
+///
+/// Constructors throw `std::out_of_range` if `start` is off the grid. They throw `std::invalid_argument` if it is on a
+/// wall, if a side is not from 1 to 2^62, or if the terrain or a plan has another extent.
+template <StepPolicy Policy = Uniform, Boundary Edge = Clamp>
+class Walker {
+public:
+    CELLWISE_INLINE Walker(Extent extent, Position start, Policy policy = {}, Edge boundary = {})
+        : course_(extent, start, std::move(boundary)), policy_(std::move(policy)), state_(course_.first_state()) {
+        check_plan();
+    }
+
+    Walker(Extent extent, Position start, Policy policy, Edge boundary, Terrain terrain)
+        : course_(extent, start, std::move(boundary), std::move(terrain)), policy_(std::move(policy)),
+          state_(course_.first_state()) {
+        check_plan();
+    }
+
+    /// Draws a step, applies the boundary and then the walls, and returns the new position. Once the walk has ended it
+    /// does nothing. If the policy throws, the walker stays where it was.
+    template <Generator G>
+    CELLWISE_INLINE Position step(G& rng) {
+        if (!ended()) {
+            course_.advance(state_, detail::draw_step(policy_, rng, state_.position, state_.time));
+        }
+        return state_.position;
+    }
+
+    /// `chance(rng, p)`, with the terrain's catch probability for this cell and the last step. A walker that has been
+    /// absorbed draws nothing and catches nothing.
+    template <Generator G>
+    CELLWISE_INLINE bool try_catch(G& rng) const {
+        const std::uint64_t last_step = state_.time == 0 ? 0 : state_.time - 1;
+        return ending() != Ending::absorbed && chance(rng, course_.catch_probability(position(), last_step));
+    }
+
+    /// Always on the grid: a walker that was absorbed keeps the cell that it left from.
+    [[nodiscard]] Position position() const { return state_.position; }
+    /// From the start to `position()`. Under `Wrap` it follows the unwrapped path, so it can exceed the grid.
+    [[nodiscard]] Offset displacement() const { return course_.displacement(state_); }
+    /// Steps so far, counting those that stayed put and one that left the grid.
+    [[nodiscard]] std::uint64_t time() const { return state_.time; }
+    [[nodiscard]] Ending ending() const { return state_.ending; }
+    [[nodiscard]] bool ended() const { return state_.ending != Ending::none; }
+    [[nodiscard]] Extent extent() const { return course_.extent; }
+    [[nodiscard]] const Policy& policy() const { return policy_; }
+
+private:
+    friend detail::Access;
+
+    void check_plan() const {
+        if constexpr (std::same_as<Policy, Follow>) {
+            detail::Access::plan(policy_).check_extent(course_.extent);
+        }
+    }
+
+    detail::Course<Edge> course_;
+    Policy policy_;
+    detail::WalkState state_;
+};
+
+namespace detail {
+
+/// Throws unless `walker` is at the start of a walk, with a plan and catch probabilities that last for `steps`.
+template <class Policy, class Edge>
+void check_ready(const Walker<Policy, Edge>& walker, std::uint64_t steps) {
+    if (walker.time() != 0) {
+        fail({"the walker must be at its start, not at time ", walker.time()});
+    }
+    if constexpr (std::same_as<Policy, Follow>) {
+        Access::plan(walker.policy()).check_steps(steps);
+    }
+    if (const auto* grids = Access::course(walker).catch_grids) {
+        grids->check_steps(steps);
+    }
+}
+
+} // namespace detail
+} // namespace cellwise::walk
