@@ -20,7 +20,7 @@ namespace cellwise::io {
 struct Terminal {
     /// The longest line, 32 to 8192. By default the terminal's width, or else COLUMNS, or else 80.
     int columns = std::clamp(detail::columns_of(stdout), 32, 8192);
-    /// The most lines that a chart's plot takes, without its labels: 4 to 8192.
+    /// The most lines that a chart's plot takes, without its labels: 6 to 8192.
     int chart_rows = 16;
     /// Whether to use escape codes. By default, not for a pipe or a file, under NO_COLOR, or if TERM is dumb or
     /// missing.
@@ -32,7 +32,7 @@ struct Terminal {
 namespace detail::picture {
 inline Screen screen_for(const Terminal& terminal) {
     check_size("the terminal's columns", terminal.columns, 32);
-    check_size("the terminal's chart_rows", terminal.chart_rows, 4);
+    check_size("the terminal's chart_rows", terminal.chart_rows, 6);
     return {terminal.columns, terminal.colour, terminal.true_colour};
 }
 } // namespace detail::picture
@@ -56,7 +56,7 @@ std::string policy_text(const Grid<T>& values, const Grid<Direction>& policy, co
 /// series whose x and y differ in length.
 inline std::string chart_text(const Chart& chart, const Terminal& terminal = {}) {
     detail::picture::Screen screen = detail::picture::screen_for(terminal);
-    detail::picture::TextChart(screen, chart, terminal.chart_rows).draw();
+    detail::picture::TextChart(screen, chart, detail::picture::chart_bounds(chart), terminal.chart_rows).draw();
     return screen.text();
 }
 

@@ -103,9 +103,13 @@ enum class Ends : unsigned char { exact, round };
 
 /// For a range that has no round numbers which a double can hold and tell apart.
 inline Axis ends_only(const Range& range) {
-    Axis axis{range, {{range.low, message({range.low})}}};
+    const auto tick = [&](double value) {
+        const bool plain = range.whole && range.magnitude() < 1e19;
+        return Tick{value, plain ? number_label(value, std::chars_format::fixed, 0) : message({value})};
+    };
+    Axis axis{range, {tick(range.low)}};
     if (range.low < range.high) {
-        axis.ticks.push_back({range.high, message({range.high})});
+        axis.ticks.push_back(tick(range.high));
     }
     return axis;
 }

@@ -131,14 +131,18 @@ Field make_field(const Grid<T>& grid, const Blocks& blocks, const HeatMapOptions
     return field;
 }
 
-/// The direction that most of a block's open cells take, or `none` if none of them moves.
+/// The direction that most of a block's open cells take, or `none` if none of them moves or it is mostly walls.
 inline Direction commonest_direction(const Grid<Direction>& policy, const Blocks& blocks, Position block,
                                      const HeatMapOptions& options) {
     std::array<std::uint64_t, 5> votes{};
-    blocks.for_each_cell(
-        block, [&](Position p) { votes[static_cast<std::size_t>(policy[p])] += is_wall(options, p) ? 0U : 1U; });
+    std::int64_t open_less_walls = 0;
+    blocks.for_each_cell(block, [&](Position p) {
+        const bool wall = is_wall(options, p);
+        open_less_walls += wall ? -1 : 1;
+        votes[static_cast<std::size_t>(policy[p])] += wall ? 0 : 1;
+    });
     const auto winner = std::max_element(votes.begin(), votes.end() - 1);
-    return *winner == 0 ? Direction::none : static_cast<Direction>(winner - votes.begin());
+    return *winner == 0 || open_less_walls < 0 ? Direction::none : static_cast<Direction>(winner - votes.begin());
 }
 
 } // namespace cellwise::io::detail::picture

@@ -66,8 +66,8 @@ public:
         const double tallest = std::max(options.height - top - below, thinnest);
         const double left = margin + label_room(options.y_label) + ticks_room(axis_down(rows.range(), tallest));
         // The bar's ticks depend on its height, and so on the room that they leave. The most ticks need the most room.
-        bar_labels_ = ticks_room(axis_down(bar.range, tallest));
-        const double right = bar_gap + bar_width + bar_labels_ + label_room(options.value_label) + margin;
+        const double bar_labels = ticks_room(axis_down(bar.range, tallest));
+        const double right = bar_gap + bar_width + bar_labels + label_room(options.value_label) + margin;
         const double widest = std::max(options.width - left - right, thinnest);
 
         double cell = std::min({widest / std::max(cols.count, 1.0), tallest / std::max(rows.count, 1.0), 120.0});
@@ -81,7 +81,7 @@ public:
         width_ = std::max(used, std::min(most_width, std::max(title_font.width(options.title), legend_.width()) + 2) +
                                     2 * margin);
         height_ = top + bar_height + below;
-        box_.left = std::floor(left + (width_ - used) / 2);
+        box_.left = std::floor(empty() ? (width_ - box_.width) / 2 : left + (width_ - used) / 2);
         box_.top = top + std::floor((bar_height - box_.height) / 2);
         bar_box_ = {box_.right() + bar_gap, top, bar_width, bar_height};
     }
@@ -172,7 +172,8 @@ private:
             canvas.line(bar_box_.right(), y, bar_box_.right() + 4, y, 0.6);
             canvas.text(bar_box_.right() + 7, y, tick.label, {.anchor = "start"});
         }
-        draw_upright(canvas, bar_box_.right() + bar_labels_ + 14, options_.value_label);
+        draw_upright(canvas, bar_box_.right() + std::min(ticks_room(axis) + 12, width_ - bar_box_.right() - margin),
+                     options_.value_label);
     }
 
     void draw_upright(Canvas& canvas, double x, const std::string& label) const {
@@ -187,7 +188,6 @@ private:
     const HeatMapOptions& options_;
     Box box_;
     Box bar_box_;
-    double bar_labels_ = 0;
     double width_ = 0;
     double height_ = 0;
 };

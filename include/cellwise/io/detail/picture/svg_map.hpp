@@ -69,11 +69,15 @@ inline void draw_cell_contents(Canvas& canvas, const Frame& frame, const Field& 
         const char letter = letter_at(options, p);
         const double symbol_y = digits > 0 ? y - 0.11 * cell : y;
         const double symbol_size = cell * (digits > 0 ? 0.42 : 0.66);
+        const double corner_size = std::max(0.24 * cell, 9.0);
         if (arrow) {
-            draw_arrow(canvas, x, symbol_y, symbol_size, (*policy)[p], message({"fill='", ink, "'"}));
+            const double aside = letter != ' ' && digits == 0 ? 0.16 * cell : 0; // It makes room for the letter.
+            draw_arrow(canvas, x + aside, symbol_y + aside, symbol_size - aside, (*policy)[p],
+                       message({"fill='", ink, "'"}));
         }
         if (letter != ' ' && arrow) {
-            canvas.text(x - 0.35 * cell, y - 0.33 * cell, {letter}, {.size = 0.24 * cell, .colour = ink, .bold = true});
+            canvas.text(x - cell / 2 + 0.55 * corner_size, y - cell / 2 + 0.6 * corner_size, {letter},
+                        {.size = corner_size, .colour = ink, .bold = true});
         } else if (letter != ' ') {
             canvas.text(x, symbol_y, {letter}, {.size = symbol_size, .colour = ink, .bold = true});
         }

@@ -22,7 +22,7 @@ inline constexpr std::string_view mark_paint = "fill='#f08c1a' stroke='#ffffff'"
 class PathPainter {
 public:
     /// The ends of the scale are left out, since they are faint on dark and on light paper.
-    static ColourBar bar(std::uint64_t steps) { return {Range{0, static_cast<double>(steps)}.opened(), 36, 216}; }
+    static ColourBar bar(std::uint64_t steps) { return {Range{0, static_cast<double>(steps)}.opened(), 52, 212}; }
 
     PathPainter(Canvas& canvas, const Frame& frame, const Window& window, std::uint64_t steps)
         : canvas_(canvas), frame_(frame), window_(window), bar_(bar(steps)) {}
@@ -82,7 +82,7 @@ private:
         return {frame_.box().left + cell.x * frame_.cell_width(), frame_.box().top + cell.y * frame_.cell_height()};
     }
 
-    /// One of 46, so that runs are long.
+    /// One of 41, so that runs are long.
     [[nodiscard]] Shade shade_of(std::uint64_t step) const {
         const double share = bar_.range.share(static_cast<double>(step));
         return static_cast<Shade>(bar_.first + 4 * std::lround(share * (bar_.last - bar_.first) / 4));

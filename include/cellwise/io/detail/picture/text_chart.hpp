@@ -8,26 +8,48 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace cellwise::io::detail::picture {
+
+/// An axis whose ticks are a whole number of characters apart, so that each label stands exactly at its value.
+struct TextAxis : Axis {
+    std::int64_t pitch = 1;
+
+    /// At most `room` characters from the first tick to the last.
+    TextAxis(Axis axis, std::int64_t room)
+        : Axis(std::move(axis)), pitch(std::max<std::int64_t>(room / intervals(), 1)) {}
+
+    [[nodiscard]] std::int64_t intervals() const { return static_cast<std::int64_t>(ticks.size()) - 1; }
+    [[nodiscard]] std::int64_t length() const { return pitch * intervals(); }
+};
+
+/// Whole numbers look ragged unless they are a whole number of dots apart. This looks for such an axis, with fewer
+/// ticks and at least half the length, and returns `axis` if there is none. A character has `dots` dots along it.
+inline TextAxis even_axis(const TextAxis& axis, const Range& data, std::int64_t room, std::int64_t dots) {
+    const bool few = data.whole && data.magnitude() < 1e9 && data.high - data.low <= static_cast<double>(room * dots);
+    for (std::int64_t intervals = few ? axis.intervals() : 0; intervals >= 2; --intervals) {
+        TextAxis even(make_axis(data, static_cast<double>(intervals), Ends::round), room);
+        const std::int64_t step = std::llround(even.ticks[1].value - even.ticks[0].value);
+        even.pitch -= even.pitch % (step / std::gcd(step, dots));
+        if (even.intervals() <= axis.intervals() && 2 * even.length() >= room) {
+            return even;
+        }
+    }
+    return axis;
+}
 
 /// Draws with Braille patterns, which give each character two columns of four dots.
 class TextChart {
 public:
-    /// Ticks are a whole number of characters apart, so that each label stands exactly at its value.
-    TextChart(Screen& screen, const Chart& chart, int rows) : screen_(screen), chart_(chart) {
-        const Bounds bounds = chart_bounds(chart);
-        y_ = make_axis(bounds.y, std::min((rows - 1) / 3.0, 10.0), Ends::round);
-        gutter_ = y_.longest_label() + 2;
-        const auto room = static_cast<std::int64_t>(screen.columns()) - static_cast<std::int64_t>(gutter_) - 1;
-        x_ = make_axis_across(bounds.x, static_cast<double>(room), 1, Ends::round);
-        const auto across = static_cast<std::int64_t>(x_.ticks.size()) - 1;
-        const auto down = static_cast<std::int64_t>(y_.ticks.size()) - 1;
-        pitch_ = {std::max<std::int64_t>((rows - 1) / down, 1), std::max<std::int64_t>(room / across, 1)};
-        cells_ = Grid<Cell>(pitch_.row * down + 1, pitch_.col * across + 1);
-    }
+    TextChart(Screen& screen, const Chart& chart, const Bounds& bounds, int rows)
+        : screen_(screen), chart_(chart), y_(axis_down(bounds.y, rows - 1)),
+          gutter_(std::max<std::size_t>(y_.longest_label(), 3) + 2),
+          x_(axis_across(bounds.x, static_cast<std::int64_t>(screen.columns() - gutter_) - 1)),
+          cells_(y_.length() + 1, x_.length() + 1) {}
 
     void draw() {
         for (std::size_t i = 0; i < chart_.series.size(); ++i) {
@@ -36,8 +58,8 @@ public:
         screen_.caption(chart_.title, "1");
         screen_.caption(chart_.y_label);
         for (std::int64_t row = 0; row < cells_.rows(); ++row) {
-            const bool tick = row % pitch_.row == 0;
-            const std::string& label = y_.ticks[y_.ticks.size() - 1 - static_cast<std::size_t>(row / pitch_.row)].label;
+            const bool tick = row % y_.pitch == 0;
+            const std::string& label = y_.ticks[y_.ticks.size() - 1 - static_cast<std::size_t>(row / y_.pitch)].label;
             screen_.put(padded(tick ? label : "", gutter_ - 2, 1) + (tick ? " ┤" : " │"));
             for (const Cell& cell : cells_.row(row)) {
                 screen_.put(cell.dots == 0 ? " " : glyph(cell), cell.dots == 0 ? "" : style(cell.series));
@@ -54,9 +76,19 @@ private:
         std::size_t series = 0; // The last to touch it.
     };
 
-    static std::string style(std::size_t series) {
+    static TextAxis axis_down(const Range& data, std::int64_t room) {
+        const double intervals = std::min(static_cast<double>(room) / 3, 10.0);
+        return even_axis({make_axis(data, intervals, Ends::round), room}, data, room, 4);
+    }
+
+    static TextAxis axis_across(const Range& data, std::int64_t room) {
+        return even_axis({make_axis_across(data, static_cast<double>(room), 1, Ends::round), room}, data, room, 2);
+    }
+
+    /// A lone series takes the terminal's own ink, in which small dots show best.
+    [[nodiscard]] std::string style(std::size_t series) const {
         constexpr std::array<int, 6> colours{33, 166, 35, 170, 244, 197};
-        return "1;38;5;" + std::to_string(colours[series % colours.size()]);
+        return chart_.series.size() == 1 ? "1" : "1;38;5;" + std::to_string(colours[series % colours.size()]);
     }
 
     /// Without colour, each series after the first has a marker of its own.
@@ -79,6 +111,8 @@ private:
     }
 
     void plot(std::size_t series) {
+        // With a character for each whole x, a point can be two dots wide without touching the next.
+        const bool roomy = x_.range.whole && x_.range.high - x_.range.low <= static_cast<double>(x_.length());
         Point last;
         for_each_point(chart_.series[series], [&](Point point, bool joined) {
             const Point at{x_.range.share(point.x) * 2 * static_cast<double>(cells_.cols() - 1),
@@ -91,12 +125,15 @@ private:
                 set_dot(std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t), series);
             }
             set_dot(at.x, at.y, series);
+            if (roomy && chart_.series[series].mark == Mark::points) {
+                set_dot(to.x + 1, to.y, series);
+            }
             last = at;
         });
     }
 
     void draw_x_axis() {
-        const auto pitch = static_cast<std::size_t>(pitch_.col);
+        const auto pitch = static_cast<std::size_t>(x_.pitch);
         screen_.put(std::string(gutter_ - 1, ' ') + "└┬" + repeat(repeat("─", pitch - 1) + "┬", x_.ticks.size() - 1));
         screen_.end_line();
         std::string labels;
@@ -141,10 +178,9 @@ private:
 
     Screen& screen_;
     const Chart& chart_;
-    Axis x_;
-    Axis y_;
-    std::size_t gutter_ = 0; // The columns to the left of the plot.
-    Offset pitch_;           // The characters between ticks.
+    TextAxis y_;
+    std::size_t gutter_; // The columns to the left of the plot.
+    TextAxis x_;
     Grid<Cell> cells_;
 };
 

@@ -1,0 +1,111 @@
+#include "helpers.hpp"
+
+#include <cellwise/io/detail/picture/axis.hpp>
+#include <cellwise/io/detail/picture/field.hpp>
+#include <cellwise/io/detail/picture/text_style.hpp>
+
+#include <array>
+#include <cmath>
+
+namespace {
+
+/// Ottosson's forward transform, which the library does not have.
+std::array<double, 3> to_oklab(picture::Rgb colour) {
+    const auto linear = [](double byte) {
+        return byte <= 10 ? byte / 255 / 12.92 : std::pow((byte / 255 + 0.055) / 1.055, 2.4);
+    };
+    const double r = linear(colour.red);
+    const double g = linear(colour.green);
+    const double b = linear(colour.blue);
+    const double l = std::cbrt(0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b);
+    const double m = std::cbrt(0.2119034982 * r + 0.6806995451 * g + 0.1073969566 * b);
+    const double s = std::cbrt(0.0883024619 * r + 0.2817188376 * g + 0.6299787005 * b);
+    return {0.2104542553 * l + 0.7936177850 * m - 0.0040720468 * s,
+            1.9779984951 * l - 2.4285922050 * m + 0.4505937099 * s,
+            0.0259040371 * l + 0.7827717662 * m - 0.8086757660 * s};
+}
+
+std::string tick_labels(picture::Range range, double intervals, picture::Ends ends) {
+    std::string labels;
+    for (const picture::Tick& tick : picture::make_axis(range, intervals, ends).ticks) {
+        labels += (labels.empty() ? "" : " ") + tick.label;
+    }
+    return labels;
+}
+
+} // namespace
+
+TEST_CASE("the colour scale grows lighter at an even rate, in steps that look equal") {
+    const auto at = [](std::size_t shade) { return to_oklab(picture::palette()[shade]); };
+    for (std::size_t shade = 0; shade <= picture::top_shade; ++shade) {
+        CHECK(std::abs(at(shade)[0] - (0.28 + 0.64 * static_cast<double>(shade) / picture::top_shade)) < 0.002);
+        CHECK((shade < 2 || at(shade)[0] > at(shade - 2)[0])); // One step is as small as the rounding to bytes.
+    }
+    picture::Range steps;
+    for (std::size_t shade = 23; shade <= picture::top_shade; shade += 23) {
+        const auto a = at(shade - 23);
+        const auto b = at(shade);
+        steps.add(std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]));
+    }
+    CHECK(steps.high / steps.low < 1.1);
+}
+
+TEST_CASE("the scale for 256 colours grows lighter too") {
+    double previous = 0;
+    for (const int code : picture::xterm_scale) {
+        const auto level = [](int n) { return static_cast<std::uint8_t>(n % 6 == 0 ? 0 : 55 + 40 * (n % 6)); };
+        const double lightness = to_oklab({level((code - 16) / 36), level((code - 16) / 6), level(code - 16)})[0];
+        CHECK(lightness > previous);
+        previous = lightness;
+    }
+}
+
+TEST_CASE("ticks are round numbers") {
+    using picture::Ends;
+    CHECK(tick_labels({1, 99}, 5, Ends::round) == "0 20 40 60 80 100");
+    CHECK(tick_labels({1, 99}, 5, Ends::exact) == "20 40 60 80");
+    CHECK(tick_labels({0, 3}, 10, Ends::exact) == "0 1 2 3");
+    CHECK(tick_labels({-0.1, 0.3, false}, 4, Ends::round) == "-0.1 0.0 0.1 0.2 0.3");
+    CHECK(tick_labels({0, 3e-20, false}, 3, Ends::round) == "0 1e-20 2e-20 3e-20");
+    CHECK(tick_labels({1e9, 1e9 + 2}, 2, Ends::round) == "1000000000 1000000001 1000000002");
+    CHECK(tick_labels({100'000, 100'000}, 5, Ends::exact) == "100000");
+}
+
+TEST_CASE("any range has ticks in order, with labels that differ") {
+    for (const double a : awkward_numbers) {
+        for (const double b : awkward_numbers) {
+            picture::Range data;
+            data.add(a);
+            data.add(b);
+            const picture::Axis axis = picture::make_axis(data.opened(), 8, picture::Ends::round);
+            REQUIRE(axis.ticks.size() >= 2);
+            CHECK(axis.ticks.size() <= 13);
+            for (std::size_t i = 1; i < axis.ticks.size(); ++i) {
+                CHECK(axis.range.share(axis.ticks[i - 1].value) < axis.range.share(axis.ticks[i].value));
+                CHECK(axis.ticks[i - 1].label != axis.ticks[i].label);
+            }
+        }
+    }
+}
+
+TEST_CASE("a block's value is the mean of its finite, open cells") {
+    const double most = picture::largest;
+    const auto grid = cw::Grid<double>::from_rows({{1, 2, most, most, not_a_number, 4, -infinite, -infinite, 9, 9},
+                                                   {3, 6, most, -most, infinite, 99, -infinite, -infinite, 9, 9}});
+    cw::io::HeatMapOptions options{.walls = cw::BitGrid(grid.extent())};
+    for (const cw::Position wall : {cw::Position{1, 5}, {0, 8}, {0, 9}, {1, 9}}) {
+        options.walls.set(wall);
+    }
+    const picture::Field field = picture::make_field(grid, picture::blocks_within(grid.extent(), {1, 5}), options);
+    CHECK(field.values[{0, 0}] == 3);
+    CHECK(field.values[{0, 1}] / most == doctest::Approx(0.5));
+    CHECK(field.values[{0, 2}] == 4);
+    CHECK(field.shades[{0, 3}] == 0);
+    CHECK(field.shades[{0, 4}] == picture::wall_shade);
+}
+
+TEST_CASE("a constant grid stays one colour when its blocks differ in size") {
+    const cw::Grid<double> grid(100, 100, 0.1);
+    const picture::Field field = picture::make_field(grid, picture::blocks_within(grid.extent(), {15, 15}), {});
+    CHECK(field.shades == cw::Grid<picture::Shade>(15, 15, picture::shade_at(0.5)));
+}
