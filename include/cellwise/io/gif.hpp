@@ -11,6 +11,7 @@
 #include <memory>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace cellwise::io {
 
@@ -38,14 +39,16 @@ public:
         encoder_ = std::make_unique<detail::picture::GifEncoder>(path, fit_.pixels());
     }
 
-    /// Appends a frame. Throws `std::invalid_argument`, and changes nothing, if `board` has another extent.
-    void add(const BitGrid& board) {
+    /// Appends a frame, with the cells in `marks` in red. Throws `std::invalid_argument` if `board` has another extent,
+    /// and `std::out_of_range` for a mark outside it. Neither changes anything.
+    void add(const BitGrid& board, const std::vector<Position>& marks = {}) {
         check_open();
         if (board.extent() != fit_.blocks.cells) {
             cellwise::detail::fail({"the frames of this GIF are ", fit_.blocks.cells, ", not ", board.extent()});
         }
+        detail::picture::Pixels frame = detail::picture::board_pixels(board, fit_, marks);
         auto encoder = std::move(encoder_); // An exception then closes the writer.
-        encoder->add(detail::picture::board_pixels(board, fit_), centiseconds_);
+        encoder->add(std::move(frame), centiseconds_);
         encoder_ = std::move(encoder);
     }
 

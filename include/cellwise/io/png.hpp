@@ -12,6 +12,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace cellwise::io {
 
@@ -23,6 +24,8 @@ struct PngOptions {
     /// The ends of a heat map's colour scale, as in `HeatMapOptions`.
     std::optional<double> low{};
     std::optional<double> high{};
+    /// Cells of a board to draw in red, such as the one where a walker stands.
+    std::vector<Position> marks{};
 };
 
 /// `grid` in the colours of `heat_map_svg`. Scaled down, a pixel is the mean of its cells. It reads each cell once.
@@ -38,11 +41,11 @@ std::string heat_map_png(const Grid<T>& grid, const PngOptions& options = {}) {
 
 /// Live cells in yellow on near-black, with grid lines once a cell is six pixels wide. Scaled down, a pixel with any
 /// live cell is lit, and the more brightly the more it has. Throws `std::invalid_argument` for a bad size, or a board
-/// with no cells.
+/// with no cells, and `std::out_of_range` for a mark outside it.
 inline std::string board_png(const BitGrid& board, const PngOptions& options = {}) {
     namespace picture = detail::picture;
     const picture::Fit fit(board.extent(), options.width, options.height);
-    return picture::encode_png(picture::board_pixels(board, fit), picture::board_palette);
+    return picture::encode_png(picture::board_pixels(board, fit, options.marks), picture::board_palette);
 }
 
 } // namespace cellwise::io

@@ -88,7 +88,7 @@ TEST_CASE("one live cell shows in a GIF of a large board") {
     gif.add(board);
     gif.finish();
     Image expected(64, 64, picture::board_palette[0]);
-    expected[{63, 63}] = picture::board_palette[2];
+    expected[{63, 63}] = picture::board_palette[3];
     CHECK(decode_gif(scratch / "a.gif").frames.at(0) == expected);
 }
 
@@ -107,9 +107,10 @@ TEST_CASE("a GifWriter that is misused says so, and one that is dropped leaves t
     cw::io::GifWriter gif = std::move(first);
     CHECK_FAILS(gif.finish(), std::logic_error, "at least one frame");
     CHECK_FAILS(gif.add(cw::BitGrid(2, 3)), std::invalid_argument, "are 2 x 2, not 2 x 3");
-    gif.add(cw::BitGrid(2, 2));
+    CHECK_FAILS(gif.add(cw::BitGrid(2, 2), {{0, 2}}), std::out_of_range, "mark at (0, 2)");
+    gif.add(cw::BitGrid(2, 2), {{0, 0}});
     gif.finish();
-    CHECK(decode_gif(path).frames.size() == 1);
+    CHECK(decode_gif(path).frames.at(0)[{0, 0}] == picture::board_palette[picture::mark_pixel]);
     CHECK_FAILS(gif.add(cw::BitGrid(2, 2)), std::logic_error, "closed");
 }
 

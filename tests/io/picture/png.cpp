@@ -15,6 +15,8 @@
 #include <stb_image.h>
 #include <zlib.h>
 
+#include <algorithm>
+
 namespace {
 
 Image decode_png(const std::string& png) {
@@ -96,8 +98,8 @@ TEST_CASE("scaled down, a pixel is lit just when it has a live cell, and brighte
                     live += board.test(p) ? 1U : 0U;
                     ++cells;
                 });
-                std::size_t level = 2;
-                for (const unsigned share : {32U, 16U, 8U, 4U, 2U}) {
+                std::size_t level = 3;
+                for (const unsigned share : {16U, 8U, 4U, 2U}) {
                     level += live * share >= cells ? 1 : 0;
                 }
                 expected[block] = picture::board_palette[live == 0 ? 0 : level];
@@ -108,6 +110,19 @@ TEST_CASE("scaled down, a pixel is lit just when it has a live cell, and brighte
             CHECK(decode_png(cw::io::board_png(board, {.width = side, .height = side})) == expected);
         }
     }
+}
+
+TEST_CASE("a mark covers its cell, and can be seen at any scale") {
+    const auto marked = [](cw::Extent extent, cw::Position mark, cw::Position first, cw::Position last) {
+        const Image image = decode_png(cw::io::board_png(cw::BitGrid(extent), {.width = 40, .marks = {mark}}));
+        return std::ranges::all_of(image.extent().positions(), [&](cw::Position p) {
+            const bool inside = p.row >= first.row && p.row <= last.row && p.col >= first.col && p.col <= last.col;
+            return (image[p] == picture::board_palette[picture::mark_pixel]) == inside;
+        });
+    };
+    CHECK(marked({4, 4}, {1, 2}, {10, 20}, {18, 28}));
+    CHECK(marked({400, 400}, {109, 399}, {8, 37}, {12, 39}));
+    CHECK_FAILS(cw::io::board_png(cw::BitGrid(2, 2), {.marks = {{2, 0}}}), std::out_of_range, "mark at (2, 0)");
 }
 
 TEST_CASE("a PNG needs cells and a size") {

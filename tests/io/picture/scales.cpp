@@ -104,6 +104,13 @@ TEST_CASE("a block's value is the mean of its finite, open cells") {
     CHECK(field.shades[{0, 4}] == picture::wall_shade);
 }
 
+TEST_CASE("each cell is in the block that lists it") {
+    const picture::Blocks blocks = picture::blocks_within({37, 100}, {10, 7});
+    for (const cw::Position block : blocks.count.positions()) {
+        blocks.for_each_cell(block, [&](cw::Position cell) { CHECK(blocks.block_of(cell) == block); });
+    }
+}
+
 TEST_CASE("a constant grid stays one colour when its blocks differ in size") {
     const cw::Grid<double> grid(100, 100, 0.1);
     const picture::Field field = picture::make_field(grid, picture::blocks_within(grid.extent(), {15, 15}), {});

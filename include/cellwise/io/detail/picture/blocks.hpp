@@ -28,6 +28,11 @@ struct Blocks {
         return {edge(block.row, cells.rows, count.rows), edge(block.col, cells.cols, count.cols)};
     }
 
+    /// The block that holds a cell.
+    [[nodiscard]] Position block_of(Position cell) const {
+        return {((cell.row + 1) * count.rows - 1) / cells.rows, ((cell.col + 1) * count.cols - 1) / cells.cols};
+    }
+
     [[nodiscard]] Extent largest_block() const {
         return {divide_up(cells.rows, count.rows), divide_up(cells.cols, count.cols)};
     }

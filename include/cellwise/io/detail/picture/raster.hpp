@@ -54,16 +54,17 @@ inline Pixels enlarged(const Pixels& cells, std::int64_t zoom, std::optional<std
     return pixels;
 }
 
-/// Dead, a grid line, and then ever more crowded blocks up to a live cell. Even the emptiest of these is bright.
+/// Dead, a grid line, a mark, and then ever more crowded blocks up to a live cell. Even the emptiest block is bright.
 inline constexpr std::array<Rgb, 8> board_palette{{{0x10, 0x15, 0x1f},
                                                    {0x27, 0x2f, 0x3d},
-                                                   {0x2f, 0x8f, 0x8a},
-                                                   {0x3d, 0xa5, 0x7c},
-                                                   {0x5c, 0xba, 0x68},
-                                                   {0x8d, 0xcc, 0x4e},
-                                                   {0xc6, 0xdb, 0x36},
+                                                   {0xff, 0x3d, 0x71},
+                                                   {0x2f, 0x98, 0x8c},
+                                                   {0x4c, 0xb2, 0x72},
+                                                   {0x82, 0xc9, 0x52},
+                                                   {0xc2, 0xda, 0x36},
                                                    {0xfe, 0xe7, 0x38}}};
 inline constexpr std::uint8_t grid_line_pixel = 1;
+inline constexpr std::uint8_t mark_pixel = 2;
 inline constexpr std::uint8_t live_pixel = 7;
 
 /// The set bits of a packed row, from column `first` up to `end`.
@@ -81,13 +82,14 @@ inline std::int64_t count_bits(std::span<const std::uint64_t> words, std::int64_
 /// One step dimmer for each halving of a block's density below a half.
 inline std::uint8_t density_pixel(std::int64_t live, std::int64_t cells) {
     std::uint8_t pixel = live == 0 ? 0 : live_pixel;
-    for (live *= 2; live < cells && pixel > grid_line_pixel + 1; live *= 2) {
+    for (live *= 2; live < cells && pixel > mark_pixel + 1; live *= 2) {
         --pixel;
     }
     return pixel;
 }
 
-inline Pixels board_pixels(const BitGrid& board, const Fit& fit) {
+/// One pixel for each block.
+inline Pixels block_pixels(const BitGrid& board, const Fit& fit) {
     const Extent count = fit.blocks.count;
     std::vector<std::int64_t> edges;
     for (std::int64_t col = 0; col <= count.cols; ++col) {
@@ -108,7 +110,26 @@ inline Pixels board_pixels(const BitGrid& board, const Fit& fit) {
                 density_pixel(std::exchange(live[i], 0), (bottom - top) * (edges[i + 1] - edges[i]));
         }
     }
-    return enlarged(cells, fit.zoom, fit.zoom >= 6 ? std::optional(grid_line_pixel) : std::nullopt);
+    return cells;
+}
+
+/// A mark covers its cell, and is never too small to see. Throws `std::out_of_range` for one outside the board.
+inline Pixels board_pixels(const BitGrid& board, const Fit& fit, std::span<const Position> marks) {
+    const bool lines = fit.zoom >= 6;
+    Pixels pixels = enlarged(block_pixels(board, fit), fit.zoom, lines ? std::optional(grid_line_pixel) : std::nullopt);
+    const std::int64_t cell = lines ? fit.zoom - 1 : fit.zoom;
+    const std::int64_t side = std::max<std::int64_t>(cell, 5);
+    for (const Position mark : marks) {
+        cellwise::detail::check_inside(board.extent(), mark, "the mark at");
+        const Position block = fit.blocks.block_of(mark);
+        const Offset corner{block.row * fit.zoom - (side - cell) / 2, block.col * fit.zoom - (side - cell) / 2};
+        for (const Position p : Extent{side, side}.positions()) {
+            if (pixels.extent().contains(p + corner)) {
+                pixels[p + corner] = mark_pixel;
+            }
+        }
+    }
+    return pixels;
 }
 
 } // namespace cellwise::io::detail::picture
