@@ -83,6 +83,11 @@ TEST_CASE("comments stay comments") {
     }
 }
 
+TEST_CASE("a comment that ends in a Latin-1 no-break space reads back the same") {
+    const PatternFile file = cw::io::parse_pattern("!a\xa0");
+    CHECK(cw::io::parse_pattern(format_pattern(file)) == file);
+}
+
 TEST_CASE("the extension picks the format and the compression") {
     const Scratch scratch;
     std::mt19937_64 rng(4);

@@ -62,11 +62,11 @@ Pattern solid_square(int level) {
 } // namespace
 
 TEST_CASE("a pattern is drawn as text") {
-    const Pattern glider("OOO/..O/.O.");
-    CHECK(glider.cells() == Cells{{0, 0}, {0, 1}, {0, 2}, {1, 2}, {2, 1}});
-    CHECK(glider == Pattern("***\n..o\n.O\n"));
+    const Pattern walker("OOO/..O/.O.");
+    CHECK(walker.cells() == Cells{{0, 0}, {0, 1}, {0, 2}, {1, 2}, {2, 1}});
+    CHECK(walker == Pattern("***\n..o\n.O\n"));
     CHECK(Pattern("/..O").bounding_box() == Box{{1, 2}, {1, 1}});
-    CHECK(glider.rotated() == Pattern("..O/O.O/.OO"));
+    CHECK(walker.rotated() == Pattern("..O/O.O/.OO"));
     CHECK_FAILS(Pattern("OO/.x"), std::invalid_argument, "cell (1, 1) is 'x'");
 }
 
@@ -150,11 +150,11 @@ TEST_CASE("a pattern goes to a board and back") {
 
 TEST_CASE("a pattern that does not fit leaves the board alone") {
     cw::BitGrid board(4, 5);
-    const Pattern glider("OOO/..O/.O.");
-    CHECK_FAILS(glider.place(board, {2, 0}), std::out_of_range, "3 x 3 pattern at (2, 0) does not fit on a 4 x 5");
-    CHECK_THROWS_AS(glider.place(board, {0, 3}), std::out_of_range);
-    CHECK_THROWS_AS(glider.place(board, {-1, 0}), std::out_of_range);
-    CHECK_THROWS_AS(glider.place(board, {0, std::numeric_limits<std::int64_t>::max()}), std::out_of_range);
+    const Pattern walker("OOO/..O/.O.");
+    CHECK_FAILS(walker.place(board, {2, 0}), std::out_of_range, "3 x 3 pattern at (2, 0) does not fit on a 4 x 5");
+    CHECK_THROWS_AS(walker.place(board, {0, 3}), std::out_of_range);
+    CHECK_THROWS_AS(walker.place(board, {-1, 0}), std::out_of_range);
+    CHECK_THROWS_AS(walker.place(board, {0, std::numeric_limits<std::int64_t>::max()}), std::out_of_range);
     CHECK(board.population() == 0);
 }
 

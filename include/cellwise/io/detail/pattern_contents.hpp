@@ -82,7 +82,8 @@ inline void parse_rule_text(std::string_view text, PatternFile& file) {
 }
 
 /// Appends `text` as lines that no reader can take for anything else. Bytes that are not UTF-8 are taken as Latin-1,
-/// control characters become spaces, and a very long line is broken, since Golly reads the end of one as cells.
+/// control characters and no-break spaces become spaces, and a very long line is broken, since Golly reads the end of
+/// one as cells.
 inline void append_comment(std::vector<std::string>& lines, std::string_view text) {
     constexpr std::size_t longest = 4000;
     std::string line;
@@ -99,7 +100,7 @@ inline void append_comment(std::vector<std::string>& lines, std::string_view tex
             end_line();
         }
         if (!breaks) {
-            append_utf8(line, (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0) ? U' ' : code);
+            append_utf8(line, (code < 0x20 && code != '\t') || (code >= 0x7f && code <= 0xa0) ? U' ' : code);
         }
     }
     end_line();

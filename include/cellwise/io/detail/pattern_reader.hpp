@@ -42,7 +42,7 @@ inline ReadFormat tell_format(const PatternInput& in) {
     while (const auto next = lines.next()) {
         const std::string_view line = trim(*next);
         if (line.starts_with("#MCell")) {
-            in.fail_whole("this is an MCell file, a format for multi-state rules, which is not supported");
+            in.fail_whole("this is an MCell file (mostly for multi-state rules), which is not supported");
         }
         life_header = life_header || is_life_header(line);
         block = block || after_tag(line, "#P");

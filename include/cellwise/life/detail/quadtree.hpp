@@ -31,6 +31,8 @@ struct QuadNode {
     [[nodiscard]] std::uint64_t cells() const { return std::uint64_t{quarters[1]} << 32 | quarters[0]; }
     /// Half of the side.
     [[nodiscard]] std::uint64_t half() const { return std::uint64_t{1} << (level - 1); }
+
+    friend bool operator==(const QuadNode&, const QuadNode&) = default;
 };
 
 /// Children come before their parents, no two nodes are equal, and only node 0 is empty.
@@ -70,12 +72,13 @@ public:
             grow();
         }
         const QuadNode wanted{quarters, level};
-        QuadId& slot = find(wanted);
+        const std::uint64_t hash = hash_of(wanted);
+        QuadId& slot = find(wanted, hash);
         if (slot == 0) {
             nodes_.push_back(wanted);
-            slot = static_cast<QuadId>(nodes_.size() - 1);
+            slot = tag(hash) | static_cast<QuadId>(nodes_.size() - 1);
         }
-        return slot;
+        return slot & id_mask();
     }
 
     const QuadNode& operator[](QuadId id) const { return nodes_[id]; }
@@ -89,14 +92,20 @@ public:
     }
 
 private:
-    QuadId& find(const QuadNode& wanted) {
-        const Quarters& q = wanted.quarters;
-        std::uint64_t hash = (wanted.cells() + static_cast<std::uint64_t>(wanted.level)) * 0x9e37'79b9'7f4a'7c15;
-        hash = (hash ^ hash >> 32 ^ (std::uint64_t{q[3]} << 32 | q[2])) * 0xbf58'476d'1ce4'e5b9;
-        hash = (hash ^ hash >> 32) * 0x94d0'49bb'1331'11eb;
-        for (auto i = static_cast<std::size_t>(hash >> 32);; ++i) {
-            QuadId& slot = slots_[i & (slots_.size() - 1)];
-            if (slot == 0 || (nodes_[slot].quarters == q && nodes_[slot].level == wanted.level)) {
+    static std::uint64_t hash_of(const QuadNode& node) {
+        std::uint64_t hash = (node.cells() + static_cast<std::uint64_t>(node.level)) * 0x9e37'79b9'7f4a'7c15;
+        hash = (hash ^ hash >> 32 ^ (std::uint64_t{node.quarters[3]} << 32 | node.quarters[2])) * 0xbf58'476d'1ce4'e5b9;
+        return (hash ^ hash >> 32) * 0x94d0'49bb'1331'11eb;
+    }
+
+    // The bits of a slot that its id does not need hold some of the hash, which saves most visits to other nodes.
+    [[nodiscard]] QuadId id_mask() const { return static_cast<QuadId>(slots_.size() - 1); }
+    [[nodiscard]] QuadId tag(std::uint64_t hash) const { return static_cast<QuadId>(hash >> 32) & ~id_mask(); }
+
+    QuadId& find(const QuadNode& wanted, std::uint64_t hash) {
+        for (auto i = static_cast<QuadId>(hash >> 32);; ++i) {
+            QuadId& slot = slots_[i & id_mask()];
+            if (slot == 0 || ((slot & ~id_mask()) == tag(hash) && nodes_[slot & id_mask()] == wanted)) {
                 return slot;
             }
         }
@@ -108,7 +117,8 @@ private:
         }
         slots_ = std::vector<QuadId>(slots_.empty() ? 32 : 2 * slots_.size());
         for (QuadId id = 1; id < nodes_.size(); ++id) {
-            find(nodes_[id]) = id;
+            const std::uint64_t hash = hash_of(nodes_[id]);
+            find(nodes_[id], hash) = tag(hash) | id;
         }
     }
 
