@@ -1,0 +1,84 @@
+// Pictures of the unbounded plane.
+#pragma once
+
+#include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/life/box.hpp>
+#include <cellwise/life/pattern.hpp>
+#include <cellwise/life/plane.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace support {
+
+/// Frames of a plane, all shown through one view that holds every live cell of each. That view is known only at the
+/// end, so a frame is kept at the zoom that it needs itself, and is zoomed out further when it is shown.
+class PlaneFilm {
+public:
+    void add(const cellwise::life::Plane& plane) {
+        const auto [corner, extent] = plane.bounding_box();
+        if (extent.rows == 0) {
+            frames_.emplace_back();
+            return;
+        }
+        const Span own{corner, corner + cellwise::Offset{extent.rows - 1, extent.cols - 1}};
+        const Span before = all_.value_or(own);
+        all_ = {{std::min(before.first.row, own.first.row), std::min(before.first.col, own.first.col)},
+                {std::max(before.last.row, own.last.row), std::max(before.last.col, own.last.col)}};
+        const int shift = own.shift();
+        const cellwise::life::Box box = own.zoomed(shift);
+        const cellwise::BitGrid cells =
+            plane.window({box.corner.row << shift, box.corner.col << shift}, box.extent, shift);
+        frames_.push_back({cellwise::life::Pattern(cells, box.corner), shift});
+    }
+
+    [[nodiscard]] std::size_t size() const { return frames_.size(); }
+
+    /// A cell of the board is set if any is live in the square that it stands for.
+    [[nodiscard]] cellwise::BitGrid board(std::size_t index) const {
+        const Span all = all_.value_or(Span{});
+        const cellwise::life::Box view = all.zoomed(all.shift());
+        const int further = all.shift() - frames_[index].shift;
+        cellwise::BitGrid shown(view.extent.rows + 2 * margin, view.extent.cols + 2 * margin);
+        for (const cellwise::Position p : frames_[index].cells.cells()) {
+            shown.set({(p.row >> further) - view.corner.row + margin, (p.col >> further) - view.corner.col + margin});
+        }
+        return shown;
+    }
+
+private:
+    static constexpr std::int64_t margin = 2;
+    static constexpr std::int64_t longest_side = 640 - 2 * margin;
+
+    struct Span {
+        cellwise::Position first;
+        cellwise::Position last;
+
+        [[nodiscard]] cellwise::life::Box zoomed(int by) const {
+            const cellwise::Position corner{first.row >> by, first.col >> by};
+            return {corner, {(last.row >> by) - corner.row + 1, (last.col >> by) - corner.col + 1}};
+        }
+
+        /// The fewest halvings after which it fits the picture.
+        [[nodiscard]] int shift() const {
+            int by = 0;
+            while (std::max(zoomed(by).extent.rows, zoomed(by).extent.cols) > longest_side) {
+                ++by;
+            }
+            return by;
+        }
+    };
+
+    struct Frame {
+        cellwise::life::Pattern cells;
+        int shift = 0;
+    };
+
+    std::vector<Frame> frames_;
+    std::optional<Span> all_;
+};
+
+} // namespace support

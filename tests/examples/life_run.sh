@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/../support/check.sh"
+
+printf '#N Glider\nx = 3, y = 3\nbo$2bo$3o!\n' >glider.rle
+printf '.OO\nOO.\n.O.\n' >r.cells
+
+# The plane
+prints 'bounding box 3 x 3 at (25, 25)' life_run glider.rle --generations 100
+[ "$(tail -n 1 out)" = 'population 5' ] || fail "the last line is not the population"
+[ ! -s err ] || fail "progress went to a file"
+prints 'population 116' life_run r.cells --generations 1103 --threads 2 --memory 16
+prints 'at (1152921504606846976, 1152921504606846976)' life_run glider.rle --generations 2^62
+prints 'population 0' life_run glider.rle --generations 1 --rule B/S
+prints 'population 5' life_run /dev/stdin --generations 4 < <(gzip <glider.rle)
+
+# Bounded boards: the glider comes round a torus, and ends as a block in the corner of a plane.
+prints 'bounding box 3 x 3 at (0, 0)' life_run glider.rle --generations 32 --rule B3/S23:T8,8 --threads 2
+prints 'bounding box 2 x 2 at (2, 2)' life_run glider.rle --generations 32 --rule B3/S23:P8,8
+prints 'population 80' life_run r.cells --generations 1 --rule B012345678/S012345678:P10,8
+
+# A run that is saved and resumed ends as one that is not.
+for rule in B3/S23 B36/S23:T40,30; do
+    life_run r.cells --generations 70 --rule $rule --output whole.rle >/dev/null
+    for name in half.rle half.cells half.mc half.rle.gz half.cells.gz half.mc.gz; do
+        life_run r.cells --generations 30 --rule $rule --output $name >/dev/null
+        prints 'generation 70' life_run $name --generations 40 --output resumed.rle
+        cmp whole.rle resumed.rle
+    done
+done
+gzip -t half.mc.gz
+cp glider.rle same.rle
+prints 'generation 4' life_run same.rle --generations 4 --output same.rle
+prints $'#CXRLE Pos=1,1 Gen=4\n#N Glider\nx = 3' cat same.rle
+
+# Pictures do not change the run.
+for rule in B3/S23 B3/S23:T40,30 B/S; do
+    for generations in 0 5 3001; do
+        life_run r.cells --generations $generations --rule $rule >expected
+        prints "$(cat expected)" life_run r.cells --generations $generations --rule $rule --plot a.png
+        prints "$(cat expected)" life_run r.cells --generations $generations --rule $rule --plot a.gif
+        [[ $(head -c 4 a.png | tail -c 3) == PNG && $(head -c 6 a.gif) == GIF89a ]] || fail "the pictures are malformed"
+        rm a.png a.gif
+    done
+done
+prints 'population 116' life_run r.cells --generations 2^60 --plot a.gif
+
+# Mistakes. This run would never end, so its flags must be refused first.
+endless=(life_run r.cells --rule B1357/S1357:T1001,1003 --generations 2^62)
+refuses 'must end in .rle' "${endless[@]}" --output a.txt
+refuses 'must end in .png or .gif' "${endless[@]}" --plot a.svg
+refuses 'cannot write none/a.rle' "${endless[@]}" --output none/a.rle
+refuses 'cannot write none/a.gif' "${endless[@]}" --plot none/a.gif
+refuses '--generations' life_run glider.rle
+refuses '--generations' life_run glider.rle --generations -1
+refuses 'cannot read none.rle' life_run none.rle --generations 1
+refuses 'B0' life_run glider.rle --generations 1 --rule B03/S23
+refuses 'Klein bottle' life_run glider.rle --generations 1 --rule 'B3/S23:K8*,8'
+refuses 'needs --memory' life_run glider.rle --generations 1 --rule B3/S23:T9000,9000 --memory 10
+printf 'x = 3, y = 1, rule = B2-a/S12\n3o!\n' >hensel.rle
+refuses 'hensel.rle, line 1, column 22: rule "B2-a/S12" is a non-totalistic' life_run hensel.rle --generations 1
+prints 'population 3' life_run hensel.rle --generations 1 --rule B3/S23
+printf '#CXRLE Gen=18446744073709551615\no!\n' >late.rle
+refuses '2^64' life_run late.rle --generations 1
+refuses 'too large for RLE' life_run r.cells --generations 2^40 --output same.rle
+prints 'Gen=4' cat same.rle
+
+# Files that ask for too much. Sanitizers cannot start under a cap on address space.
+capped() { (ulimit -v 1000000 && exec "$@"); }
+capped life_run --help >/dev/null 2>&1 || capped() { "$@"; }
+too_much() {
+    printf "$2" >big
+    refuses "$1" capped life_run big --generations 1
+}
+too_much rle_side 'x = 1, y = 1\n99999999999999999999o!'
+too_much pattern_squares 'x = 1, y = 1\n1999999999o!'
+too_much rle_side 'x = 1000000000000, y = 1000000000000\no!'
+too_much board_cells 'x = 1, y = 1, rule = B3/S23:T2000000000,2000000000\no!'
+too_much 'refers forward' '[M2]\n4 2 0 0 0\n'
+too_much 'nests too deeply' "[M2]\n*\$\n$(for ((n = 1; n < 200; n++)); do echo "$((n + 3)) $n 0 0 0"; done)"
+head -c 10000000 /dev/zero | gzip >part.gz
+for _ in {1..200}; do cat part.gz; done >bomb.gz
+refuses unzipped_bytes capped life_run bomb.gz --generations 1
+
+needs tmux
+start_terminal "${endless[*]}"
+await_screen 'of 4611686018427387904 (0%)'
