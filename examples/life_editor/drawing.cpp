@@ -63,7 +63,7 @@ void draw_button(Canvas& canvas, const Editor& editor, const Controls& controls,
     canvas.fill_rounded(button.rect, layout.scaled(7), face);
 
     Rect label = button.rect.inset(layout.scaled(3));
-    const int size = layout.scaled(!button.action ? 11 : layout.toolbar.contains(label.centre()) ? 16 : 13);
+    const int size = layout.scaled(!button.action ? 11 : layout.toolbar.contains(label.centre()) ? 16 : 12);
     if (!button.key_name.empty()) {
         const int height = label.height * 2 / 5;
         label.height -= height;

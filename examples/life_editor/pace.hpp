@@ -50,7 +50,7 @@ public:
 private:
     static constexpr std::array<std::uint64_t, 13> speeds{1,   2,     5,      10,      20,        30,           60,
                                                           200, 1'000, 10'000, 100'000, 1'000'000, 1'000'000'000};
-    static constexpr Seconds frame_share{0.012};
+    static constexpr Seconds frame_share{0.008};
 
     std::size_t index_ = 3;
     double owed_ = 0;

@@ -25,3 +25,4 @@ open "Game of Life" game_of_life --display window --pattern column.cells --rows 
 await shows ".O. .O. .O." 155 210 225
 xdotool windowsize "$window" 400 440
 await shows ".O. .O. .O." 80 110 120
+kill "$program"

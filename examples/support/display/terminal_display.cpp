@@ -14,22 +14,27 @@
 #include <cerrno>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 namespace support {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::string_view down_a_line = "\033D"; // in the same column, scrolling to make room
+constexpr std::string_view save_cursor = "\0337";
+constexpr std::string_view restore_cursor = "\0338";
+
 /// How long a resized terminal may wait to be drawn again.
 constexpr int glance_milliseconds = 40;
 
-/// It leaves a line for the prompt, a blank one, and the last column, where some terminals wrap.
-cellwise::Extent room_for_picture() {
+/// It leaves some lines of the dialogue in sight, a blank one, and the last column, where some terminals wrap.
+cellwise::Extent room_for_picture(int dialogue_lines) {
     winsize size{};
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row == 0 || size.ws_col == 0) {
         return {22, 79};
     }
-    return {std::max(2, size.ws_row - 2), std::max(2, size.ws_col - 1)};
+    return {std::max(2, size.ws_row - dialogue_lines - 1), std::max(2, size.ws_col - 1)};
 }
 
 /// In one write, so that the terminal never shows half a picture.
@@ -53,6 +58,7 @@ public:
         if (isatty(STDIN_FILENO) == 0) {
             return;
         }
+        dialogue_lines_ = std::exchange(has_asked_, true) ? 4 : 1; // room for why the last answer was refused
         const TerminalGuard guard(false);
         draw(frame, 2);
         for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, glance_milliseconds) <= 0;) {
@@ -65,6 +71,8 @@ public:
         if (!guard_) {
             flush_output();
             guard_.emplace(true);
+            dialogue_lines_ = 1;
+            has_asked_ = false;
         }
         draw(frame, 1);
         while (Clock::now() < end) {
@@ -86,26 +94,22 @@ public:
 private:
     /// Starts `gap` lines below the cursor. Each line replaces the one before it, and nothing is cleared first.
     void draw(const Frame& frame, std::size_t gap) {
-        room_ = room_for_picture();
+        room_ = room_for_picture(dialogue_lines_);
         std::vector<std::string> lines = terminal_picture(frame, room_, style_);
         lines.insert(lines.begin(), gap - 1, "");
         std::string codes;
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            codes += "\x1b"
-                     "D"; // down a line in the same column, scrolling to make room
+            codes += down_a_line;
         }
-        codes += fmt::format("\x1b[{}A\x1b"
-                             "7\x1b[K",
-                             lines.size());
+        codes += fmt::format("\x1b[{}A{}\x1b[K", lines.size(), save_cursor);
         for (const std::string& line : lines) {
             codes += "\r\n" + line + "\x1b[K";
         }
-        send(codes + "\x1b[J\x1b"
-                     "8");
+        send(codes.append("\x1b[J").append(restore_cursor));
     }
 
     void mend(const Frame& frame, std::size_t gap) {
-        if (TerminalGuard::was_suspended() || room_ != room_for_picture()) {
+        if (TerminalGuard::was_suspended() || room_ != room_for_picture(dialogue_lines_)) {
             draw(frame, gap);
         }
     }
@@ -113,6 +117,8 @@ private:
     Seconds pause_;
     TerminalStyle style_ = terminal_style();
     cellwise::Extent room_;
+    int dialogue_lines_ = 1;
+    bool has_asked_ = false;
     std::optional<TerminalGuard> guard_;
 };
 

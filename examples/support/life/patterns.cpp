@@ -31,6 +31,9 @@ cw::Extent choose_board(const cw::io::PatternFile& file, const Question<std::int
                         const Question<std::int64_t>& cols) {
     constexpr double bytes_per_cell = 3.0 / 8;
     if (!file.bounds) {
+        if (!file.pattern.empty()) {
+            fmt::print("The pattern is {} cells\n", to_string(file.pattern.bounding_box().extent));
+        }
         return ask_extent(rows, cols, bytes_per_cell);
     }
     const cw::Extent extent = file.bounds->extent;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace support {
@@ -28,6 +29,7 @@ void add_row(std::span<const std::uint64_t> words, std::uint32_t* counts) {
     for (const std::uint64_t word : words) {
         if (word != 0) {
             const std::uint64_t fields = count_fields<shift>(word);
+#pragma GCC unroll 32
             for (int field = 0; field < 64 / width; ++field) {
                 counts[field] +=
                     static_cast<std::uint32_t>(fields >> field * width & ~std::uint64_t{0} >> (64 - width));
@@ -43,6 +45,58 @@ std::pair<std::int64_t, std::int64_t> cells_of(std::int64_t first, std::int64_t 
     const std::int64_t last = origin + size - 1;
     return {first <= origin >> shift ? 0 : (first << shift) - origin,
             end > last >> shift ? size : (end << shift) - origin};
+}
+
+/// Where a block is one cell. `seen` is the part of `blocks` that is on the board.
+void shade_cells(Shades& shades, const cellwise::BitGrid& board, const Blocks& blocks, const Blocks& seen,
+                 cellwise::Position origin) {
+    const cellwise::Offset from = seen.first - origin;
+    const cellwise::Offset to = seen.first - blocks.first;
+    for (std::int64_t row = 0; row < seen.extent.rows; ++row) {
+        const std::uint64_t* const words = board.words(from.row + row).data();
+        std::uint8_t* out = shades.row(to.row + row).data() + to.col;
+        for (std::int64_t col = from.col, end = col + seen.extent.cols; col < end; ++col) {
+            *out++ = static_cast<std::uint8_t>(0 - (words[col >> 6] >> (col & 63) & 1));
+        }
+    }
+}
+
+/// It counts the cells in fields, which are blocks cut to one word wide at most.
+void shade_blocks(Shades& shades, const cellwise::BitGrid& board, const Blocks& blocks, const Blocks& seen,
+                  cellwise::Position origin) {
+    const int shift = blocks.shift;
+    const cellwise::Position end{seen.first.row + seen.extent.rows, seen.first.col + seen.extent.cols};
+    const auto [top, bottom] = cells_of(seen.first.row, end.row, shift, origin.row, board.rows());
+    const auto [left, right] = cells_of(seen.first.col, end.col, shift, origin.col, board.cols());
+    const auto first_word = static_cast<std::size_t>(left / 64);
+    const auto words = static_cast<std::size_t>((right + 63) / 64) - first_word;
+    const std::size_t budget = std::max(std::size_t{1} << 21, blocks.extent.size());
+    const auto stride = static_cast<std::int64_t>(1 + (words * static_cast<std::size_t>(bottom - top) - 1) / budget);
+
+    constexpr std::array adders{add_row<1>, add_row<2>, add_row<3>, add_row<4>, add_row<5>, add_row<6>};
+    const int field_shift = std::min(shift, 6);
+    const auto add_counts = adders[static_cast<std::size_t>(field_shift - 1)];
+    const std::int64_t first_field = (origin.col + left / 64 * 64) >> field_shift;
+    std::vector<std::uint32_t> counts(words << (6 - field_shift));
+    for (std::int64_t row = seen.first.row; row < end.row; ++row) {
+        const auto [from, to] = cells_of(row, row + 1, shift, origin.row, board.rows());
+        std::ranges::fill(counts, 0);
+        for (std::int64_t r = from; r < to; r += stride) {
+            add_counts(board.words(r).subspan(first_word, words), counts.data());
+        }
+        // Life is seldom denser than one cell in two, so that gets the full shade.
+        const std::int64_t rows_read = (to - from + stride - 1) / stride;
+        const std::int64_t gain = (std::int64_t{256} << 24) / (rows_read << field_shift);
+        std::uint8_t* const out = shades.row(row - blocks.first.row).data();
+        for (std::int64_t field = left % 64 >> field_shift; field <= (left % 64 + right - left - 1) >> field_shift;
+             ++field) {
+            const std::int64_t count = counts[static_cast<std::size_t>(field)];
+            const auto value =
+                static_cast<std::uint8_t>(std::min<std::int64_t>(255, faintest_shade + (count * gain >> 24)));
+            std::uint8_t& block = out[((first_field + field) >> (shift - field_shift)) - blocks.first.col];
+            block = std::max(block, static_cast<std::uint8_t>(value * (count != 0 ? 1 : 0)));
+        }
+    }
 }
 
 } // namespace
@@ -65,41 +119,9 @@ Blocks overlap(const Blocks& a, const Blocks& b) {
 
 Shades shade(const cellwise::BitGrid& board, const Blocks& blocks, cellwise::Position origin) {
     Shades shades(blocks.extent);
-    const int shift = blocks.shift;
-    const Blocks seen = overlap(blocks, blocks_over(origin, board.extent(), shift));
-    if (board.extent().size() == 0 || seen.extent.size() == 0) {
-        return shades;
-    }
-    const cellwise::Position end{seen.first.row + seen.extent.rows, seen.first.col + seen.extent.cols};
-    const auto [top, bottom] = cells_of(seen.first.row, end.row, shift, origin.row, board.rows());
-    const auto [left, right] = cells_of(seen.first.col, end.col, shift, origin.col, board.cols());
-    const auto first_word = static_cast<std::size_t>(left / 64);
-    const auto words = static_cast<std::size_t>((right + 63) / 64) - first_word;
-    const std::size_t budget = std::max(std::size_t{1} << 21, blocks.extent.size());
-    const auto stride = static_cast<std::int64_t>(1 + (words * static_cast<std::size_t>(bottom - top) - 1) / budget);
-
-    constexpr std::array adders{add_row<0>, add_row<1>, add_row<2>, add_row<3>, add_row<4>, add_row<5>, add_row<6>};
-    const int field_shift = std::min(shift, 6);
-    const std::int64_t first_field = (origin.col + left / 64 * 64) >> field_shift;
-    std::vector<std::uint32_t> counts(words << (6 - field_shift));
-    for (std::int64_t row = seen.first.row; row < end.row; ++row) {
-        const auto [from, to] = cells_of(row, row + 1, shift, origin.row, board.rows());
-        std::ranges::fill(counts, 0);
-        for (std::int64_t r = from; r < to; r += stride) {
-            adders[static_cast<std::size_t>(field_shift)](board.words(r).subspan(first_word, words), counts.data());
-        }
-        // Life is seldom denser than one cell in two, so that gets the full shade.
-        const std::int64_t rows_read = (to - from + stride - 1) / stride;
-        const std::int64_t gain = (std::int64_t{256} << 24) / (rows_read << field_shift);
-        std::uint8_t* const out = shades.row(row - blocks.first.row).data();
-        for (std::int64_t field = left % 64 >> field_shift; field <= (left % 64 + right - left - 1) >> field_shift;
-             ++field) {
-            const std::int64_t count = counts[static_cast<std::size_t>(field)];
-            const auto value =
-                static_cast<std::uint8_t>(std::min<std::int64_t>(255, faintest_shade + (count * gain >> 24)));
-            std::uint8_t& block = out[((first_field + field) >> (shift - field_shift)) - blocks.first.col];
-            block = std::max(block, static_cast<std::uint8_t>(value * (count != 0 ? 1 : 0)));
-        }
+    const Blocks seen = overlap(blocks, blocks_over(origin, board.extent(), blocks.shift));
+    if (board.extent().size() != 0 && seen.extent.size() != 0) {
+        (blocks.shift == 0 ? shade_cells : shade_blocks)(shades, board, blocks, seen, origin);
     }
     return shades;
 }

@@ -69,7 +69,7 @@ Glyph render(char character, int size) {
     if (character == ' ') {
         return {.ink = {}, .ascent = 0, .advance = std::max(2, size * 2 / 5)};
     }
-    const std::vector<Segment> segments = trace(glyph_paths.at(static_cast<std::size_t>(character - '!')).data());
+    const std::vector<Segment> segments = trace(glyph_paths.at(static_cast<std::size_t>(character - '!')));
     const double reach = std::ranges::max(segments, {}, [](const Segment& s) { return s.to.real(); }).to.real();
     const double width = character >= '0' && character <= '9' ? 8.0 : reach; // so that a counter keeps still
     const double pen = std::max(1.2, size * 0.135);

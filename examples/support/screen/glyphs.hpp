@@ -2,14 +2,13 @@
 #pragma once
 
 #include <array>
-#include <string_view>
 
 namespace support {
 
 /// One path for each character from '!' to '~'. The pen lifts at ';', and joins everything else: `x,y` is a point, and
 /// `(x,y,rx,ry,from,to)` an arc of an ellipse, in degrees. The baseline is y = 0, small letters reach 10, capitals 14.
 // clang-format off
-inline constexpr std::array<std::string_view, 94> glyph_paths{
+inline constexpr std::array<const char*, 94> glyph_paths{
     "0,14 0,4.5; 0,0 0,.4",                                                             // !
     "0,14 0,10; 3.5,14 3.5,10",                                                         // "
     "2,0 4,14; 6,0 8,14; .5,9.5 10,9.5; 0,4.5 9.5,4.5",                                 // #

@@ -97,8 +97,8 @@ TEST_CASE("frames take more generations while those are cheap, and fewer when th
         }
         return generations;
     };
-    CHECK(settle(Seconds(1e-5)) == 1024);
-    CHECK(settle(Seconds(1e-3)) == 8);
+    CHECK(settle(Seconds(1e-5)) == 512);
+    CHECK(settle(Seconds(1.5e-3)) == 4);
     CHECK(settle(Seconds(1)) == 1);
 }
 
