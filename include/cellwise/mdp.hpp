@@ -8,6 +8,8 @@
 #include <cellwise/mdp/model.hpp>
 #include <cellwise/mdp/plan.hpp>
 #include <cellwise/mdp/roll_out.hpp>
+#include <cellwise/mdp/solution.hpp>
+#include <cellwise/mdp/solve.hpp>
 #include <cellwise/mdp/sweeper.hpp>
 #include <cellwise/mdp/tabular_model.hpp>
 #include <cellwise/mdp/value_iteration.hpp>

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace cellwise::mdp::detail {
 
@@ -49,8 +50,7 @@ template <Model M>
 class ModelSweep {
 public:
     static constexpr const char* method = "modified policy iteration";
-    static constexpr bool relaxes_policy = true;
-    static constexpr std::uint64_t patience = 2'000;
+    static constexpr double patience = 20;
 
     ModelSweep(const M& model, Kernel /*kernel*/) : ModelSweep(model, check_model(model)) {}
     ModelSweep(const M& model, const Summary& summary) : model_(&model), summary_(summary) {}
@@ -65,7 +65,8 @@ public:
         });
     }
 
-    std::uint64_t relax(const Relaxation& job, Team& team) const {
+    std::uint64_t relax(const Relaxation& job, Team& team) {
+        spare_.resize(job.values.size());
         const auto step = [&](const double* in, double* out) {
             return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
                 Change change;
@@ -77,9 +78,7 @@ public:
                 return change;
             });
         };
-        const double goal = (std::max)(job.span / 100, job.goal / 2);
-        return repeat_sweeps(job.values, job.spare, summary_.can_end, goal, std::min<std::uint64_t>(job.most, 20),
-                             step);
+        return repeat_sweeps(job, spare_, summary_.can_end, step);
     }
 
 private:
@@ -90,6 +89,7 @@ private:
 
     const M* model_;
     Summary summary_;
+    std::vector<double> spare_;
 };
 
 } // namespace cellwise::mdp::detail

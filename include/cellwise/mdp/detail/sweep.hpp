@@ -2,6 +2,8 @@
 //
 // A backend is built from a model and a kernel, and has these members:
 //
+//     method               the name of what `backup` and `relax` add up to
+//     patience             the sweeps, times the root of the number of states, that exact evaluation might cost
 //     summary()            what checking the model found
 //     backup(sweep, team)  one synchronous Bellman backup of every state
 //     relax(...)           cheaper steps towards the fixed point, on which no bound relies
@@ -84,29 +86,28 @@ Change share(Team& team, std::size_t count, std::size_t pieces, const Job& job) 
     return total;
 }
 
-/// Sweeps a fixed policy until the span of its changes is below `goal`, or `most` times, and returns how many times.
-/// `step(in, out)` does one sweep.
-template <class Step>
-std::uint64_t repeat_sweeps(std::vector<double>& values, std::vector<double>& spare, bool can_end, double goal,
-                            std::uint64_t most, const Step& step) {
-    std::uint64_t sweeps = 0;
-    for (double span = infinity; span > goal && sweeps < most; ++sweeps) {
-        span = step(values.data(), spare.data()).span(can_end);
-        values.swap(spare);
-    }
-    return sweeps;
-}
-
 /// The state of a discounted solve between two backups.
 struct Relaxation {
     std::vector<double>& values;
-    std::vector<double>& spare;
-    const std::vector<std::size_t>& policy; // from the last backup, if the backend `relaxes_policy`
+    const std::vector<std::size_t>& policy; // from the last backup
     double gamma;
     double sign;
     double span;        // of the last backup's changes
     double goal;        // the span at which the solve is over
     std::uint64_t most; // sweeps
 };
+
+/// Sweeps a fixed policy by `step(in, out)`, and returns how many times. The policy may be about to change, so it is
+/// not worth evaluating to the end.
+template <class Step>
+std::uint64_t repeat_sweeps(const Relaxation& job, std::vector<double>& spare, bool can_end, const Step& step) {
+    const double goal = (std::max)(job.span / 100, job.goal / 2);
+    std::uint64_t sweeps = 0;
+    for (double span = infinity; span > goal && sweeps < job.most && sweeps < 30; ++sweeps) {
+        span = step(job.values.data(), spare.data()).span(can_end);
+        job.values.swap(spare);
+    }
+    return sweeps;
+}
 
 } // namespace cellwise::mdp::detail

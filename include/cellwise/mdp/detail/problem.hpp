@@ -1,0 +1,85 @@
+// What the exact solver is asked: always to maximise, over some of a model's rows.
+#pragma once
+
+#include <cellwise/mdp/detail/advantage.hpp>
+#include <cellwise/mdp/detail/graph.hpp>
+#include <cellwise/mdp/detail/partition.hpp>
+#include <cellwise/mdp/detail/wide.hpp>
+
+#include <vector>
+
+namespace cellwise::mdp::detail {
+
+/// A policy here is a row for each node. This stands for resting, or for having no row at all; either is worth 0.
+inline constexpr Index rest = no_index;
+
+template <class G>
+struct Problem {
+    G& graph;
+    double gamma = 1.0;
+    Flags allowed{};  // rows
+    Flags can_rest{}; // states that can be sure of earning nothing more
+
+    template <class P>
+    RowView<P> view(Index row, const P& nodes, const Wide* values) const {
+        return {graph.outcomes(row),          nodes, values,
+                nodes.node(graph.owner(row)), gamma, graph.does(row, gains | loses)};
+    }
+
+    /// The row's advantage, which is computed precisely only if it may exceed `bar`. For a row that never leaves its
+    /// node, it is infinite, and positive only if the row may gain.
+    template <class P>
+    Advantage advantage(Index row, const P& nodes, const Wide* values, double bar = -infinity) const {
+        const RowView<P> outcomes = view(row, nodes, values);
+        const double leave = outcomes.leaving();
+        if (leave == 0.0) {
+            return {graph.does(row, gains) ? infinity : -infinity, 0.0};
+        }
+        if (bar > -infinity) {
+            if (const Advantage rough = outcomes.rough(leave); rough.most() < bar) {
+                return rough;
+            }
+        }
+        return outcomes.precise(leave);
+    }
+
+    /// Whether no policy earns more than `values`. No action may have an advantage. An agent who never ends either
+    /// keeps taking rows with a strict disadvantage, and so loses without limit, or else ends up where it could rest.
+    template <class P>
+    [[nodiscard]] bool bounds_above(const std::vector<Wide>& values, const P& alone) const {
+        for (Index row = 0; row < graph.rows(); ++row) {
+            if (allowed[row]) {
+                const double most = advantage(row, alone, values.data(), 0.0).most();
+                if (!(most < 0.0 || (most == 0.0 && !graph.does(row, gains | loses)))) {
+                    return false;
+                }
+            }
+        }
+        return may_rest_at(values);
+    }
+
+    /// Whether `policy`, which is sure to end or rest, earns at least `values`: it does if each of its rows gains on
+    /// them.
+    template <class P>
+    [[nodiscard]] bool bounds_below(const std::vector<Wide>& values, const std::vector<Index>& policy,
+                                    const P& alone) const {
+        for (Index state = 0; state < graph.states(); ++state) {
+            if (policy[state] == rest ? values[state].high != 0.0
+                                      : !(advantage(policy[state], alone, values.data()).least() > 0.0)) {
+                return false;
+            }
+        }
+        return may_rest_at(values);
+    }
+
+    [[nodiscard]] bool may_rest_at(const std::vector<Wide>& values) const {
+        for (Index state = 0; state < graph.states(); ++state) {
+            if (can_rest[state] && !(values[state].high >= 0.0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+};
+
+} // namespace cellwise::mdp::detail

@@ -1,0 +1,78 @@
+// What the solvers that prove their answer take and return.
+#pragma once
+
+#include <cellwise/detail/kernel.hpp>
+#include <cellwise/detail/progress.hpp>
+#include <cellwise/detail/threads.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cellwise::mdp {
+
+struct SolveOptions {
+    /// The discount, in [0, 1].
+    double gamma = 1.0;
+    /// The error to prove, in every state.
+    double epsilon = 1e-9;
+    /// Each sweep is an iteration, and so is each exact evaluation of a policy.
+    std::uint64_t max_iterations = 1'000'000;
+    /// Treats rewards as costs.
+    bool minimize = false;
+    /// Sweeps use these; exact evaluation runs on the calling thread.
+    Threads threads{};
+    Kernel kernel = best_kernel();
+    OnProgress on_progress{};
+};
+
+/// Whether the error was proved to be within epsilon, or why not.
+enum class Status : std::uint8_t {
+    proved,
+    /// Some state's value is infinite.
+    infinite,
+    /// At gamma = 1, a cycle's gains and losses cancel, so the total of staying on it may have no limit.
+    undefined,
+    /// Doubles cannot hold the values to within epsilon, or the model is too ill-conditioned for the proof.
+    precision_limit,
+    iteration_limit,
+    stopped,
+};
+
+/// The enumerator's name, with spaces.
+constexpr std::string_view to_string(Status status) {
+    switch (status) {
+    case Status::proved: return "proved";
+    case Status::infinite: return "infinite";
+    case Status::undefined: return "undefined";
+    case Status::precision_limit: return "precision limit";
+    case Status::iteration_limit: return "iteration limit";
+    case Status::stopped: return "stopped";
+    }
+    return "unknown";
+}
+
+struct Solution {
+    std::vector<double> values{};
+    /// An action for each state, and 0 in a terminal one.
+    std::vector<std::size_t> policy{};
+    std::uint64_t iterations = 0;
+    /// Whether `error_bound` is within epsilon.
+    bool converged = false;
+    /// In every state, the value, the optimum and what the policy earns are all within this of one another. It holds
+    /// whatever the status, rounding included, for the model with each action's probabilities divided by their sum.
+    double error_bound = std::numeric_limits<double>::infinity();
+    /// The name of the method that gave the values.
+    std::string_view method{};
+    Status status = Status::iteration_limit;
+    /// The status in words, with its figures: "the value of state 3 is infinite: ...".
+    std::string message{};
+    /// Where the status is `infinite` or `undefined`, a state that shows it.
+    std::size_t witness = 0;
+    bool stopped = false;
+};
+
+} // namespace cellwise::mdp

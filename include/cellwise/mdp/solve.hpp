@@ -1,0 +1,89 @@
+// The solvers that prove their answer.
+#pragma once
+
+#include <cellwise/mdp/detail/backend.hpp>
+#include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/discounted.hpp>
+#include <cellwise/mdp/detail/exact.hpp>
+#include <cellwise/mdp/detail/monitor.hpp>
+#include <cellwise/mdp/model.hpp>
+#include <cellwise/mdp/solution.hpp>
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace cellwise::mdp {
+namespace detail {
+
+template <Model M, class Source = AnyModel>
+Solution solve_exactly(const M& model, Monitor& monitor, std::span<const std::size_t> guess = {}) {
+    return ExactSolver<Source>(Source(model), monitor).solve(guess);
+}
+
+/// A model whose states each have only the action that a policy picks.
+template <Model M>
+struct Following {
+    const M& model;
+    std::span<const std::size_t> policy;
+
+    [[nodiscard]] std::size_t num_states() const { return policy.size(); }
+    [[nodiscard]] std::size_t num_actions(std::size_t state) const { return model.num_actions(state) > 0 ? 1 : 0; }
+    [[nodiscard]] decltype(auto) outcomes(std::size_t state, std::size_t /*action*/) const {
+        return model.outcomes(state, policy[state]);
+    }
+};
+
+} // namespace detail
+
+/// Howard's policy iteration, with each policy evaluated by a sparse linear solve. It gives the same promises as
+/// `solve`, which calls it where it is the better method.
+template <Model M>
+Solution policy_iteration(const M& model, const SolveOptions& options = {}) {
+    detail::check_options(options);
+    detail::check_once(model);
+    detail::Monitor monitor{options};
+    return detail::conclude(detail::solve_exactly(model, monitor), monitor);
+}
+
+/// The optimal values and a policy that earns them, within a proven `error_bound` of at most epsilon. At gamma = 1 the
+/// value is the expected total reward, and going on for ever without reward is worth 0.
+///
+/// Where there is no proof it returns with `converged` false, and `status` and `message` say why. It throws
+/// `std::invalid_argument` for a bad option, or for a bad model as `TabularModel` does.
+///
+/// Sweeps keep a few numbers for each state. Policy iteration, which takes over at gamma = 1 and where sweeps are slow,
+/// adds 4 bytes a transition, 8 an action, and the factors of one policy.
+template <Model M>
+Solution solve(const M& model, const SolveOptions& options = {}) {
+    detail::check_options(options);
+    if (options.gamma == 1.0) {
+        return policy_iteration(model, options);
+    }
+    detail::Monitor monitor{options};
+    bool hand_over = false;
+    Solution best = detail::solve_by_sweeps(model, monitor, hand_over);
+    if (hand_over) {
+        Solution exact = detail::solve_exactly(model, monitor, best.policy);
+        best.status = exact.status;
+        if (exact.error_bound <= best.error_bound) {
+            best = std::move(exact);
+        }
+    }
+    return detail::conclude(std::move(best), monitor);
+}
+
+/// What `policy` earns from each state, with the promises of `solve`. Throws `std::invalid_argument` too unless the
+/// policy names an action of each state that has any.
+template <Model M>
+Solution evaluate_policy(const M& model, std::span<const std::size_t> policy, const SolveOptions& options = {}) {
+    detail::check_once(model);
+    detail::check_policy(model, policy);
+    Solution solution = solve(detail::Following<M>{model, policy}, options);
+    for (std::size_t state = 0; state < policy.size(); ++state) {
+        solution.policy[state] = model.num_actions(state) > 0 ? policy[state] : 0;
+    }
+    return solution;
+}
+
+} // namespace cellwise::mdp
