@@ -47,7 +47,7 @@ CELLWISE_INLINE TwoBits<V> add(const V& a, const V& b, const V& c) {
     if constexpr (has_ternary<Target, V>) {
         // The carry is taken from the sum, so that each instruction can overwrite an operand that is no longer needed.
         const V ones = ternary<0x96>(a, b, c);
-        return {ones, ternary<0xd4>(b, c, ones)};
+        return {{ones.raw}, ternary<0xd4>(b, c, ones)};
     } else {
         const V odd = a ^ b;
         return {odd ^ c, (a & b) | (odd & c)};
@@ -64,7 +64,8 @@ struct RowSum {
 
 template <class Target, class V>
 CELLWISE_INLINE RowSum<V> sum_row(const V& left, const V& cells, const V& right) {
-    return {cells, {left ^ right, left & right}, add<Target>(left, right, cells)};
+    // g++ copies a whole `Lanes` through memory in 16-byte pieces, but keeps its `raw` in a register.
+    return {{cells.raw}, {left ^ right, left & right}, add<Target>(left, right, cells)};
 }
 
 template <class Target, class V>
