@@ -114,12 +114,14 @@ struct RuleTable {
             negated[k] = negate;
             function[k] = (negate ? 15 - terms[k] : terms[k]) / 2;
         }
+        tells_8_from_0 = (terms[4] & 0b0101) != 0;
     }
 
     std::array<Mask, 10> if_dead; // by the total in the block of nine
     std::array<Mask, 10> if_alive;
     std::array<Mask, 5> negated;
     std::array<unsigned, 5> function{};
+    bool tells_8_from_0;
 };
 
 /// The fate of cells whose block of nine holds `total`, or one more where `odd` is set.
@@ -179,7 +181,11 @@ CELLWISE_INLINE V next_cells(const RuleTable& rule, const RowSum<V>& above, cons
         const PairFunctions<V> f(odd, alive);
         const V from_0 = f.term(rule, 0) ^ (twos & f.term(rule, 1));
         const V add_4 = f.term(rule, 2) ^ (twos & f.term(rule, 3));
-        return from_0 ^ ((high.twos ^ carry) & add_4) ^ (high.twos & carry & f.term(rule, 4));
+        const V below_8 = from_0 ^ ((high.twos ^ carry) & add_4);
+        if (!rule.tells_8_from_0) {
+            return {below_8.raw};
+        }
+        return below_8 ^ (high.twos & carry & f.term(rule, 4));
     }
 }
 
