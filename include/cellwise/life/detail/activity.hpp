@@ -65,7 +65,9 @@ public:
     void start(const BitGrid& board, bool live_only) {
         down_ = {board.rows()};
         across_ = {divide_up(board.cols(), 64)};
-        marks_.resize(static_cast<std::size_t>(down_.count * across_.count));
+        if (const auto size = static_cast<std::size_t>(down_.count * across_.count); marks_.size() != size) {
+            marks_ = std::vector<unsigned char>(size);
+        }
         mark_all(!live_only);
         for (std::int64_t y = 0; live_only && y < down_.count; ++y) {
             const Interval rows = down_.span({y, y + 1});

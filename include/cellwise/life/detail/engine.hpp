@@ -45,10 +45,13 @@ public:
         // The odd generations go first, so that all the passes after them have one depth.
         const auto depth = static_cast<std::uint64_t>(depth_);
         std::uint64_t step = ((generations - 1) & (depth - 1)) + 1;
-        activity_.start(board, !spontaneous);
+        bool tracked = false;
         for (std::uint64_t done = 0; done < generations; step = depth) {
-            const bool last = done + step == generations;
-            const bool changing = pass(board, static_cast<std::int64_t>(step), sweep, !last && step == depth);
+            if (!tracked) {
+                activity_.start(board, !spontaneous);
+            }
+            tracked = step == depth && done + step < generations;
+            const bool changing = pass(board, static_cast<std::int64_t>(step), sweep, tracked);
             done = changing ? done + step : generations;
             if (!report(on_progress, {done, generations}) && done < generations) {
                 return {done, true};
@@ -56,15 +59,21 @@ public:
             if (board.extent() != extent_) {
                 fail<std::logic_error>({"on_progress must not change the board"});
             }
-            if (step != depth && done < generations) {
-                activity_.start(board, !spontaneous);
-            }
         }
         return {generations};
     }
 
 private:
-    void lay_out(Extent extent) {
+    /// A pass is two rounds over its tiles: one saves their borders, and the next runs them.
+    struct Round {
+        BitGrid& board;
+        std::int64_t depth;
+        const Sweeper& sweep;
+        Activity<Wraps>* activity;
+        bool saving;
+    };
+
+    CELLWISE_COLD void lay_out(Extent extent) {
         extent_ = {};
         words_ = divide_up(extent.cols, 64);
         const std::int64_t across = Blocks<block_words>{words_}.count;
@@ -84,37 +93,52 @@ private:
 
     /// Returns false, having done nothing, if no part of the board can change.
     bool pass(BitGrid& board, std::int64_t depth, const Sweeper& sweep, bool track) {
+        Team* team = prepare(board, depth);
+        for (const bool saving : {true, false}) {
+            const Round round{board, depth, sweep, track ? &activity_ : nullptr, saving};
+            if (team != nullptr) {
+                team->for_each(tiles_.size(), [&](std::size_t tile, std::size_t member) { work(round, tile, member); });
+            } else {
+                for (std::size_t tile = 0; tile < tiles_.size(); ++tile) {
+                    work(round, tile, 0);
+                }
+            }
+        }
+        return !tiles_.empty();
+    }
+
+    /// Plans the tiles, and gets all that they need before the board is touched. Returns the team, if it would help.
+    Team* prepare(BitGrid& board, std::int64_t depth) {
         const std::int64_t threads = threads_for(extent_.rows * words_ * depth);
         activity_.plan(tile_height(depth, threads), width_, tiles_);
         activity_.mark_all(false);
         std::int64_t borders = 0;
-        std::int64_t work = 0;
+        std::int64_t words = 0;
         for (Tile& tile : tiles_) {
             tile.border = borders;
             borders += TilePass<Wraps>(board, tile, depth).border_size();
-            work += tile.rows.size() * tile.words.size() * depth;
+            words += tile.rows.size() * tile.words.size() * depth;
+        }
+        // To start a thread costs far more than to wake one, so the first half millisecond or so is done alone.
+        words_alone_ = std::max<std::int64_t>(words_alone_ - words, 0);
+        const bool shared = words_alone_ == 0 && tiles_.size() > 1 && threads_for(words) > 1;
+        if (shared && team_size_ < threads) {
+            team_ = std::make_unique<Team>(static_cast<std::size_t>(threads));
+            team_size_ = threads;
         }
         grow(borders_, borders);
-        Team* team = tiles_.size() > 1 && threads_for(work) > 1 ? team_of(threads) : nullptr;
-        grow(buffers_, 2 * buffer_size_ * (team != nullptr ? team_size_ : 1) + block_words);
-        for (const bool saving : {true, false}) {
-            const auto job = [&](std::size_t index, std::size_t member) {
-                TilePass<Wraps> tile(board, tiles_[index], depth);
-                Word* border = borders_.data() + tiles_[index].border;
-                if (saving) {
-                    tile.save_border(border);
-                } else {
-                    tile.run(sweep, border, buffers_of(member), track ? &activity_ : nullptr);
-                }
-            };
-            if (team != nullptr) {
-                team->for_each(tiles_.size(), job);
-            }
-            for (std::size_t index = 0; team == nullptr && index < tiles_.size(); ++index) {
-                job(index, 0);
-            }
+        grow(buffers_, 2 * buffer_size_ * (shared ? team_size_ : 1) + block_words);
+        return shared ? team_.get() : nullptr;
+    }
+
+    void work(const Round& round, std::size_t index, std::size_t member) {
+        TilePass<Wraps> tile(round.board, tiles_[index], round.depth);
+        Word* border = borders_.data() + tiles_[index].border;
+        if (round.saving) {
+            tile.save_border(border);
+        } else {
+            tile.run(round.sweep, border, buffers_of(member), round.activity);
         }
-        return !tiles_.empty();
     }
 
     [[nodiscard]] std::int64_t threads_for(std::int64_t work) const {
@@ -132,16 +156,8 @@ private:
         return divide_up(down, divide_up(down, most * threads) * threads);
     }
 
-    Team* team_of(std::int64_t threads) {
-        if (team_size_ < threads) {
-            team_ = std::make_unique<Team>(static_cast<std::size_t>(threads));
-            team_size_ = threads;
-        }
-        return team_.get();
-    }
-
     /// Starts afresh with zeros, since the buffers' alignment may change.
-    static void grow(std::vector<Word>& words, std::int64_t size) {
+    CELLWISE_COLD static void grow(std::vector<Word>& words, std::int64_t size) {
         if (words.size() < static_cast<std::size_t>(size)) {
             words = std::vector<Word>(static_cast<std::size_t>(size));
         }
@@ -165,6 +181,7 @@ private:
     std::vector<Tile> tiles_;
     std::vector<Word> borders_;
     std::vector<Word> buffers_;
+    std::int64_t words_alone_ = 16 * tiling_.words_for_a_thread;
     std::int64_t team_size_ = 1;
     std::unique_ptr<Team> team_;
 };
