@@ -96,9 +96,14 @@ private:
         }
     }
 
+    /// More threads than this would only wait for one another. To ask costs as much as a short run on a small board.
+    static std::size_t hardware_threads() {
+        static const std::size_t count = Threads::all().count();
+        return count;
+    }
+
     [[nodiscard]] std::unique_ptr<State> make_state() const {
-        // More threads than the hardware runs would only wait for one another.
-        const std::size_t threads = threads_.count() == 1 ? 1 : std::min(threads_.count(), Threads::all().count());
+        const std::size_t threads = threads_.count() == 1 ? 1 : std::min(threads_.count(), hardware_threads());
         return std::make_unique<State>(rule_, detail::Tiling{.threads = static_cast<std::int64_t>(threads)});
     }
 

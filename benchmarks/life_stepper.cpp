@@ -1,0 +1,251 @@
+// Life on bounded boards, in cells a second, beside the plain loop and Golly's QuickLife.
+#include "support/bench.hpp"
+#include "support/golly.hpp"
+
+#include <cellwise/life.hpp>
+
+#include <boost/random/mersenne_twister.hpp>
+
+#include <cstdint>
+#include <fstream>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace cw = cellwise;
+using cw::life::Conway;
+using cw::life::Stepper;
+
+namespace {
+
+using Board = const cw::BitGrid& (*)(cw::Extent);
+using Bytes = std::vector<std::uint8_t>;
+
+constexpr cw::Extent square(std::int64_t side) { return {side, side}; }
+
+const cw::BitGrid& soup(cw::Extent extent) {
+    static std::map<std::pair<std::int64_t, std::int64_t>, cw::BitGrid> made;
+    cw::BitGrid& board = made[{extent.rows, extent.cols}];
+    if (board.extent() != extent) {
+        boost::mt19937_64 rng(1);
+        board = cw::life::soup(extent, rng);
+    }
+    return board;
+}
+
+const cw::BitGrid& gun(cw::Extent extent) {
+    static cw::BitGrid board;
+    if (board.extent() != extent) {
+        board = cw::BitGrid(extent);
+        cw::life::named_pattern("gosper-gun").place(board, extent.centre());
+    }
+    return board;
+}
+
+template <class S>
+cw::BitGrid advanced(S stepper, cw::BitGrid board, int generations) {
+    stepper.advance(board, generations);
+    return board;
+}
+
+struct Work {
+    cw::Extent extent;
+    int generations = 1000; // in each call
+    int calls = 1;
+    Board start = soup;
+};
+
+/// Each timed run has a new stepper, so its buffers and threads are paid for.
+template <class S>
+void add_stepper(const std::string& name, const S& stepper, const Work& work) {
+    bench::add(name, [=](benchmark::State& state) {
+        const cw::BitGrid& start = work.start(work.extent);
+        cw::BitGrid board;
+        while (state.KeepRunning()) {
+            state.PauseTiming();
+            board = start;
+            state.ResumeTiming();
+            S fresh = stepper;
+            for (int call = 0; call < work.calls; ++call) {
+                fresh.advance(board, work.generations);
+            }
+        }
+        state.SetItemsProcessed(state.iterations() * std::int64_t(work.extent.size()) * work.generations * work.calls);
+    });
+}
+
+/// The loop that a student would write.
+void plain_generation(const Bytes& now, Bytes& next, int side) {
+    for (int r = 0; r < side; ++r) {
+        for (int c = 0; c < side; ++c) {
+            int neighbours = 0;
+            for (int i = r - 1; i <= r + 1; ++i) {
+                for (int j = c - 1; j <= c + 1; ++j) {
+                    if ((i != r || j != c) && i >= 0 && i < side && j >= 0 && j < side) {
+                        neighbours += now[std::size_t(i * side + j)];
+                    }
+                }
+            }
+            const auto at = std::size_t(r * side + c);
+            next[at] = (neighbours == 3 || (neighbours == 2 && now[at] != 0)) ? 1 : 0;
+        }
+    }
+}
+
+/// The same with the obvious tuning: a dead frame in place of the checks, and no branches.
+void framed_generation(const Bytes& now, Bytes& next, int side) {
+    for (std::ptrdiff_t r = 1; r + 1 < side; ++r) {
+        const std::uint8_t* row = now.data() + r * side;
+        const std::uint8_t* up = row - side;
+        const std::uint8_t* down = row + side;
+        std::uint8_t* out = next.data() + r * side;
+        for (int c = 1; c + 1 < side; ++c) {
+            const int n = up[c - 1] + up[c] + up[c + 1] + row[c - 1] + row[c + 1] + down[c - 1] + down[c] + down[c + 1];
+            out[c] = (n | row[c]) == 3 ? 1 : 0;
+        }
+    }
+}
+
+cw::BitGrid with_margin(const cw::BitGrid& board, std::int64_t margin) {
+    cw::BitGrid wider(board.rows() + 2 * margin, board.cols() + 2 * margin);
+    for (const cw::Position p : board.extent().positions()) {
+        wider.set(p + cw::Offset{margin, margin}, board[p]);
+    }
+    return wider;
+}
+
+void add_bytes(const std::string& name, void (*generation)(const Bytes&, Bytes&, int), int frame, const Work& work) {
+    bench::add(name, [=](benchmark::State& state) {
+        auto grid = with_margin(soup(work.extent), frame).to_grid<std::uint8_t>();
+        Bytes now;
+        while (state.KeepRunning()) {
+            now.assign(grid.begin(), grid.end());
+            Bytes next(now.size());
+            for (int done = 0; done < work.generations; ++done) {
+                generation(now, next, static_cast<int>(grid.rows()));
+                now.swap(next);
+            }
+        }
+        state.SetItemsProcessed(state.iterations() * std::int64_t(work.extent.size()) * work.generations);
+        std::copy(now.begin(), now.end(), grid.begin());
+        const cw::BitGrid ours = advanced(Stepper(), soup(work.extent), work.generations);
+        bench::require_same(cw::BitGrid(grid) == with_margin(ours, frame), name);
+    });
+}
+
+void define_kernels(cw::Kernel target) {
+    const Work work{square(1024), 100};
+    add_bytes("bytes/plain/1024", plain_generation, 0, work);
+    add_bytes("bytes/framed/1024", framed_generation, 1, work);
+    for (const cw::Kernel kernel : cw::available_kernels()) {
+        const std::string name(to_string(kernel));
+        const Stepper stepper(Conway{}, kernel);
+        bench::require_same(advanced(stepper, soup(work.extent), 100) == advanced(Stepper(), soup(work.extent), 100),
+                            name);
+        add_stepper(name + "/1024", stepper, work);
+        add_stepper(name + "/256", stepper, {square(256), 100});
+        add_stepper(name + "/4096", stepper, {square(4096), 100});
+        bench::compare("1024^2 soup, " + name + " / the plain byte loop", name + "/1024", "bytes/plain/1024",
+                       kernel == target ? 200 : 0);
+    }
+    bench::compare("1024^2 soup / a byte loop with a dead frame and no branches",
+                   std::string(to_string(target)) + "/1024", "bytes/framed/1024");
+}
+
+/// On the open plane the soup spreads, so the answers are compared inside a margin that nothing can cross in the time.
+double quicklife_seconds() {
+    static const std::uint64_t population =
+        advanced(Stepper(), with_margin(soup(square(4096)), 1000), 1000).population();
+    const bench::GollyRun run = bench::run_golly(soup(square(4096)), {.generations = 1000});
+    bench::require_same(run.population == population, "QuickLife's population");
+    return run.seconds;
+}
+
+/// A field of Linux's /proc/self/status, in bytes.
+double status_bytes(const std::string& field) {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != field;) {
+    }
+    double kilobytes = 0.0;
+    status >> kilobytes;
+    return 1024 * kilobytes;
+}
+
+/// The most memory that a board and its stepper held at once, over the size of the board.
+void add_memory(const std::string& name, cw::Kernel kernel, const Work& work) {
+    const auto measure = [=](benchmark::State& state) {
+        const cw::BitGrid& start = soup(work.extent);
+        std::ofstream("/proc/self/clear_refs") << "5"; // Sets the peak to the present size.
+        const double before = status_bytes("VmRSS:");
+        while (state.KeepRunning()) {
+            advanced(Stepper(Conway{}, kernel), start, work.generations);
+        }
+        state.counters["peak/board"] =
+            (status_bytes("VmHWM:") - before) / (static_cast<double>(work.extent.size()) / 8);
+        state.SetLabel("target: at most 2.2");
+    };
+    bench::add(name, measure)->Iterations(1)->Repetitions(1);
+}
+
+void define_targets(cw::Kernel kernel) {
+    const Stepper one(Conway{}, kernel);
+    const Stepper two(Conway{}, cw::Threads{2}, kernel);
+    const Work large{square(4096)};
+    const Work huge{square(32768), 64};
+
+    add_stepper("dead/4096", one, large);
+    if (bench::has_golly()) {
+        bench::add_self_timed("quicklife/4096", 4096.0 * 4096 * 1000, quicklife_seconds)->Repetitions(3);
+    }
+    bench::compare("4096^2 soup, 1,000 generations / QuickLife on its open plane", "dead/4096", "quicklife/4096", 12);
+
+    add_stepper("torus/4096", Stepper(Conway{}, cw::Wrap{}, kernel), large);
+    bench::compare("4096^2 torus / dead edges", "torus/4096", "dead/4096", 0.85);
+
+    add_stepper("dead/1024", one, {square(1024)});
+    add_stepper("dead/32768", one, huge);
+    add_memory("memory/32768", kernel, huge);
+    bench::compare("32768^2 soup, 64 generations / 1024^2", "dead/32768", "dead/1024", 0.75);
+
+    add_stepper("threads/4096", two, large);
+    add_stepper("threads/32768", two, huge);
+    bench::compare("4096^2, two threads / one", "threads/4096", "dead/4096", 1.7);
+    bench::compare("32768^2, two threads / one", "threads/32768", "dead/32768", 1.7);
+    add_stepper("threads/1024", two, {square(1024)});
+    bench::compare("1024^2, two threads / one", "threads/1024", "dead/1024");
+    for (const std::int64_t side : {64, 512}) {
+        const std::string size = std::to_string(side);
+        add_stepper("dead/" + size, one, {square(side)});
+        add_stepper("threads/" + size, two, {square(side)});
+        bench::compare(size + "^2, two threads allowed / one", "threads/" + size, "dead/" + size);
+    }
+
+    for (const auto& [name, text] : {std::pair{"highlife", "B36/S23"}, {"day-and-night", "B3678/S34678"}}) {
+        add_stepper(name + std::string("/4096"), Stepper(cw::life::Rule::parse(text), kernel), large);
+        bench::compare(text + std::string(" parsed at run time / Conway's rule"), name + std::string("/4096"),
+                       "dead/4096", 0.5);
+    }
+
+    add_stepper("gun/16384", one, {.extent = square(16384), .start = gun});
+    add_stepper("dead/16384", one, {square(16384)});
+    bench::compare("One glider gun on 16384^2, 1,000 generations / a soup", "gun/16384", "dead/16384", 20);
+}
+
+void define_awkward(cw::Kernel kernel) {
+    const Stepper stepper(Conway{}, kernel);
+    for (const cw::Extent extent : {square(1000), square(4097), {64, 1'000'000}, {1'000'000, 64}}) {
+        add_stepper("shape/" + std::to_string(extent.rows) + "x" + std::to_string(extent.cols), stepper, {extent, 64});
+    }
+    for (const std::int64_t side : {21, 1024, 4096}) {
+        add_stepper("one-at-a-time/" + std::to_string(side), stepper, {square(side), 1, 100});
+    }
+}
+
+} // namespace
+
+void bench::define() {
+    define_kernels(target_kernel());
+    define_targets(target_kernel());
+    define_awkward(target_kernel());
+}
