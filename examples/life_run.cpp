@@ -17,6 +17,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace cw = cellwise;
@@ -37,6 +38,12 @@ struct Job {
 
     [[nodiscard]] bool plots(const char* extension) const { return plot && support::has_extension(*plot, extension); }
 };
+
+std::string checked_rule(std::string_view typed) {
+    std::string rule(typed);
+    cw::io::parse_pattern(".", {.rule = rule, .limits = {.board_cells = std::numeric_limits<std::uint64_t>::max()}});
+    return rule;
+}
 
 /// The library's limits suit 1 GB of memory, so each gigabyte of --memory allows as much again.
 cw::io::Limits file_limits(const Job& job) {
@@ -151,7 +158,8 @@ int main(int argc, char** argv) {
     program.option("FILE", job.input, support::text("FILE"), "RLE, plaintext, Life 1.05, Life 1.06 or macrocell");
     program.required("--generations", job.generations, support::count(0, std::uint64_t{1} << 62),
                      "How many to run, such as 100, 1e6 or 2^40");
-    program.option("--rule", job.rule, support::text("RULE"), "Replaces the file's, such as B36/S23 or B3/S23:T64,64");
+    program.option("--rule", job.rule, support::Reader<std::string>{"RULE", checked_rule},
+                   "Replaces the file's, such as B36/S23 or B3/S23:T64,64");
     program.option("--threads", job.threads, support::threads(), "For a bounded board; the plane uses one");
     program.option("--memory", job.megabytes, megabytes,
                    "Megabytes for the run (the plane's default is 1024); 2048 and up also admit larger files");

@@ -54,7 +54,7 @@ refuses '--generations' life_run glider.rle
 refuses '--generations' life_run glider.rle --generations -1
 refuses 'cannot read none.rle' life_run none.rle --generations 1
 refuses 'B0' life_run glider.rle --generations 1 --rule B03/S23
-refuses 'Klein bottle' life_run glider.rle --generations 1 --rule 'B3/S23:K8*,8'
+refuses '--rule: rule "B3/S23:K8*,8" is on a Klein bottle' life_run glider.rle --generations 1 --rule 'B3/S23:K8*,8'
 refuses 'needs --memory' life_run glider.rle --generations 1 --rule B3/S23:T9000,9000 --memory 10
 printf 'x = 3, y = 1, rule = B2-a/S12\n3o!\n' >hensel.rle
 refuses 'hensel.rle, line 1, column 22: rule "B2-a/S12" is a non-totalistic' life_run hensel.rle --generations 1

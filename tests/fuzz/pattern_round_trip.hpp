@@ -14,11 +14,11 @@
 /// pattern that reads back the same from each format that can hold it. Any other exception ends the program.
 inline int fuzz_pattern(std::string start, const std::uint8_t* data, std::size_t size) {
     namespace io = cellwise::io;
-    constexpr io::Limits small{.unzipped_bytes = 1 << 14, .pattern_squares = 2000, .board_cells = 1 << 16};
+    constexpr io::Limits limits{.unzipped_bytes = 1 << 14, .pattern_squares = 2000, .board_cells = 1 << 16};
     start.append(data, data + size);
     std::optional<io::PatternFile> file;
     try {
-        file = io::parse_pattern(start, {.limits = small});
+        file = io::parse_pattern(start, {.limits = limits});
     } catch (const io::ParseError&) {
         return 0;
     } catch (const std::length_error&) {
@@ -30,7 +30,7 @@ inline int fuzz_pattern(std::string start, const std::uint8_t* data, std::size_t
     for (const auto format : {io::PatternFormat::rle, io::PatternFormat::plaintext, io::PatternFormat::macrocell}) {
         std::string text;
         try {
-            text = io::format_pattern(*file, {.format = format, .limits = small});
+            text = io::format_pattern(*file, {.format = format, .limits = limits});
         } catch (const std::length_error&) {
             continue;
         }
