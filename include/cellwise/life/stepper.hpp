@@ -14,6 +14,7 @@
 #include <concepts>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace cellwise::life {
@@ -71,25 +72,19 @@ public:
     template <detail::GenerationCount Count = int>
     Advanced advance(BitGrid& board, Count generations = 1, const OnProgress& on_progress = {}) {
         const std::uint64_t count = detail::checked_generations(generations);
-        // The state is ours alone during the call, in case `on_progress` uses this stepper too.
-        std::unique_ptr<State> state = state_.held ? std::move(state_.held) : make_state();
-        const Advanced result = state->engine.advance(board, count, sweeper(*state), rule_(false, 0), on_progress);
-        state_.held = std::move(state);
+        // The engine is ours alone during the call, in case `on_progress` uses this stepper too.
+        std::unique_ptr<Engine> engine = engine_.held ? std::move(engine_.held) : make_engine();
+        const Advanced result = engine->advance(board, count, sweeper(), rule_(false, 0), on_progress);
+        engine_.held = std::move(engine);
         return result;
     }
 
 private:
-    static constexpr bool is_conway = std::same_as<R, Conway>;
+    using Engine = detail::Engine<std::same_as<B, Wrap>>;
+    using Logic = std::conditional_t<std::same_as<R, Conway>, Conway, detail::RuleTable>;
 
-    struct State {
-        std::conditional_t<is_conway, Conway, detail::RuleTable> logic;
-        detail::Engine<std::same_as<B, Wrap>> engine;
-
-        State(const Rule& rule, const detail::Tiling& tiling) : logic(logic_of(rule)), engine(tiling) {}
-    };
-
-    static auto logic_of([[maybe_unused]] const Rule& rule) {
-        if constexpr (is_conway) {
+    static Logic logic_of([[maybe_unused]] const Rule& rule) {
+        if constexpr (std::same_as<Logic, Conway>) {
             return Conway{};
         } else {
             return detail::RuleTable(rule);
@@ -102,20 +97,21 @@ private:
         return count;
     }
 
-    [[nodiscard]] std::unique_ptr<State> make_state() const {
+    [[nodiscard]] std::unique_ptr<Engine> make_engine() const {
         const std::size_t threads = threads_.count() == 1 ? 1 : std::min(threads_.count(), hardware_threads());
-        return std::make_unique<State>(rule_, detail::Tiling{.threads = static_cast<std::int64_t>(threads)});
+        return std::make_unique<Engine>(detail::Tiling{.threads = static_cast<std::int64_t>(threads)});
     }
 
-    [[nodiscard]] detail::Sweeper sweeper(const State& state) const {
+    [[nodiscard]] detail::Sweeper sweeper() const {
         static constexpr Conway conway;
-        return rule_ == Rule{} ? detail::Sweeper(conway, kernel_) : detail::Sweeper(state.logic, kernel_);
+        return rule_ == Rule{} ? detail::Sweeper(conway, kernel_) : detail::Sweeper(logic_, kernel_);
     }
 
     Rule rule_;
+    Logic logic_ = logic_of(rule_);
     Threads threads_;
     Kernel kernel_;
-    detail::Cache<State> state_;
+    detail::Cache<Engine> engine_;
 };
 
 } // namespace cellwise::life

@@ -9,8 +9,9 @@
 #include <cellwise/life/rule.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
-#include <cstdint>
+#include <type_traits>
 
 namespace cellwise::life::detail {
 
@@ -86,107 +87,83 @@ CELLWISE_INLINE V next_cells(Conway /*rule*/, const RowSum<V>& above, const RowS
     }
 }
 
-/// All ones or all zeros, as wide as any vector. To load one is cheaper than to fill a vector from a scalar.
-struct Mask {
-    Mask(bool set = false) { words.fill(set ? ~std::uint64_t{0} : 0); }
-
-    alignas(64) std::array<std::uint64_t, 8> words;
-};
-
-template <class V>
-CELLWISE_INLINE V load_bits(const std::uint64_t* words) {
-    return V::load(reinterpret_cast<const typename V::Value*>(words));
-}
-
-/// Any rule, in the form that `next_cells` runs. It takes a while to build, so keep it.
+/// Any rule, as a polynomial in the upper bits of the neighbour count. The coefficient of each of its five terms is a
+/// function of two bits: the count's lowest, and the cell itself.
 struct RuleTable {
-    explicit RuleTable(const Rule& rule) {
-        for (std::size_t total = 0; total < if_dead.size(); ++total) {
-            if_dead[total] = rule(false, static_cast<int>(total));
-            if_alive[total] = rule(true, static_cast<int>(total) - 1);
+    /// The truth tables of six such functions, of which some pair has any of the sixteen as its exclusive or.
+    static constexpr std::array<unsigned, 6> basis{0b0000, 0b1111, 0b1010, 0b1100, 0b1000, 0b0001};
+
+    explicit RuleTable(const Rule& rule)
+        : tells_8_from_0(rule(false, 8) != rule(false, 0) || rule(true, 8) != rule(true, 0)) {
+        // Term k starts as the rule's four answers at 2k and 2k + 1 neighbours, and loses the terms that add to it.
+        std::array<unsigned, 5> tables{};
+        for (std::size_t k = 0; k < tables.size(); ++k) {
+            tables[k] = (rule.birth() >> 2 * k & 3U) | (rule.survival() >> 2 * k & 3U) << 2;
+            tables[k] ^= k == 3 ? tables[0] ^ tables[1] ^ tables[2] : k > 0 ? tables[0] : 0;
+            for (std::size_t i = 0; (basis[terms[k][0]] ^ basis[terms[k][1]]) != tables[k]; ++i) {
+                terms[k] = {i / basis.size(), i % basis.size()};
+            }
         }
-        // Term k starts as the rule's four answers at 2k and 2k + 1 neighbours. The terms that add to it are taken out.
-        std::array<unsigned, 5> terms{};
-        for (std::size_t k = 0; k < terms.size(); ++k) {
-            terms[k] = (rule.birth() >> 2 * k & 3U) | (rule.survival() >> 2 * k & 3U) << 2;
-            terms[k] ^= k == 3 ? terms[0] ^ terms[1] ^ terms[2] : k > 0 ? terms[0] : 0;
-            const bool negate = (terms[k] & 1) != 0;
-            negated[k] = negate;
-            function[k] = (negate ? 15 - terms[k] : terms[k]) / 2;
-        }
-        tells_8_from_0 = (terms[4] & 0b0101) != 0;
     }
 
-    std::array<Mask, 10> if_dead; // by the total in the block of nine
-    std::array<Mask, 10> if_alive;
-    std::array<Mask, 5> negated;
-    std::array<unsigned, 5> function{};
     bool tells_8_from_0;
+    std::array<std::array<std::size_t, 2>, 5> terms{}; // each a pair from the basis
 };
 
-/// The fate of cells whose block of nine holds `total`, or one more where `odd` is set.
+/// A `RuleTable` at work on vectors of type `V`. To store the basis and load its pairs by index takes far fewer
+/// instructions than to build each coefficient from masks.
 template <class V>
-CELLWISE_INLINE V fate(const RuleTable& rule, std::size_t total, const V& alive, const V& odd) {
-    const V if_even = ternary<0xd8>(load_bits<V>(rule.if_dead[total].words.data()),
-                                    load_bits<V>(rule.if_alive[total].words.data()), alive);
-    const V if_odd = ternary<0xd8>(load_bits<V>(rule.if_dead[total + 1].words.data()),
-                                   load_bits<V>(rule.if_alive[total + 1].words.data()), alive);
-    return ternary<0xd8>(if_even, if_odd, odd);
-}
-
-/// The eight functions of two bits that are clear where both are. A rule picks five, and may negate them. To make all
-/// eight and load five by index takes far fewer instructions than to build five from masks.
-template <class V>
-class PairFunctions {
+class TableCircuit {
 public:
-    CELLWISE_INLINE PairFunctions(const V& a, const V& b) {
-        const V both = a & b;
+    CELLWISE_INLINE explicit TableCircuit(const RuleTable& rule) : rule_(rule) {
         put(0, V{});
-        put(1, a ^ both);
-        put(2, b ^ both);
-        put(3, a ^ b);
-        put(4, both);
-        put(5, a);
-        put(6, b);
-        put(7, a | b);
+        put(1, ~V{});
     }
 
-    [[nodiscard]] CELLWISE_INLINE V term(const RuleTable& rule, std::size_t k) const {
-        return V::load(&values_[rule.function[k] * V::size]) ^ load_bits<V>(rule.negated[k].words.data());
+    /// The count is `odd + 2 * (twos_a + twos_b) + 4 * fours`.
+    CELLWISE_INLINE V next(const V& alive, const V& odd, const V& twos_a, const V& twos_b, const V& fours) {
+        put(2, odd);
+        put(3, alive);
+        put(4, odd & alive);
+        put(5, ~(odd | alive));
+        const V twos = twos_a ^ twos_b;
+        const V carry = twos_a & twos_b;
+        const V below_8 = term(0) ^ (twos & term(1)) ^ ((fours ^ carry) & (term(2) ^ (twos & term(3))));
+        if (!rule_.tells_8_from_0) {
+            return {below_8.raw};
+        }
+        return below_8 ^ (fours & carry & term(4));
     }
 
 private:
-    CELLWISE_INLINE void put(std::size_t index, const V& value) { value.store(&values_[index * V::size]); }
+    CELLWISE_INLINE void put(std::size_t index, const V& value) { value.store(&basis_[index * V::size]); }
 
-    alignas(sizeof(V)) std::array<typename V::Value, 8 * V::size> values_;
+    [[nodiscard]] CELLWISE_INLINE V term(std::size_t k) const {
+        return V::load(&basis_[rule_.terms[k][0] * V::size]) ^ V::load(&basis_[rule_.terms[k][1] * V::size]);
+    }
+
+    alignas(sizeof(V)) std::array<typename V::Value, RuleTable::basis.size() * V::size> basis_;
+    RuleTable rule_;
 };
 
+/// What a loop builds from its rule before it starts, and passes to `next_cells`.
+template <class Logic, class V>
+using Circuit = std::conditional_t<std::same_as<Logic, RuleTable>, TableCircuit<V>, Logic>;
+
+template <class Target, class V>
+CELLWISE_INLINE V next_cells(TableCircuit<V>& circuit, const RowSum<V>& above, const RowSum<V>& row,
+                             const RowSum<V>& below) {
+    const TwoBits<V> low = add<Target>(above.all.ones, below.all.ones, row.sides.ones);
+    const TwoBits<V> high = add<Target>(above.all.twos, below.all.twos, row.sides.twos);
+    return circuit.next(row.cells, low.ones, low.twos, high.ones, high.twos);
+}
+
+/// For a few vectors at a time, where there is no loop to build a circuit for.
 template <class Target, class V>
 CELLWISE_INLINE V next_cells(const RuleTable& rule, const RowSum<V>& above, const RowSum<V>& row,
                              const RowSum<V>& below) {
-    const V& alive = row.cells;
-    const TwoBits<V>& middle = has_ternary<Target, V> ? row.all : row.sides;
-    const TwoBits<V> low = add<Target>(above.all.ones, below.all.ones, middle.ones);
-    const TwoBits<V> high = add<Target>(above.all.twos, below.all.twos, middle.twos);
-    const V& odd = low.ones;
-    const V twos = low.twos ^ high.ones;
-    const V carry = low.twos & high.ones;
-    if constexpr (has_ternary<Target, V>) {
-        const V from_0 = ternary<0xd8>(fate(rule, 0, alive, odd), fate(rule, 2, alive, odd), twos);
-        const V from_4 = ternary<0xd8>(fate(rule, 4, alive, odd), fate(rule, 6, alive, odd), twos);
-        const V upper = ternary<0xd8>(from_4, fate(rule, 8, alive, odd), carry);
-        return ternary<0xd8>(ternary<0xd8>(from_0, from_4, carry), upper, high.twos);
-    } else {
-        // The rule is a polynomial in the count's upper bits, whose coefficients are functions of `odd` and `alive`.
-        const PairFunctions<V> f(odd, alive);
-        const V from_0 = f.term(rule, 0) ^ (twos & f.term(rule, 1));
-        const V add_4 = f.term(rule, 2) ^ (twos & f.term(rule, 3));
-        const V below_8 = from_0 ^ ((high.twos ^ carry) & add_4);
-        if (!rule.tells_8_from_0) {
-            return {below_8.raw};
-        }
-        return below_8 ^ (high.twos & carry & f.term(rule, 4));
-    }
+    TableCircuit<V> circuit(rule);
+    return next_cells<Target>(circuit, above, row, below);
 }
 
 } // namespace cellwise::life::detail

@@ -33,6 +33,7 @@ CELLWISE_INLINE RowSum<V> sum_at(const Word* at) {
 template <class Target, class Logic>
 CELLWISE_INLINE void sweep_strips(const Logic& logic, const Sweep& sweep) {
     using V = Vector<Word, Target>;
+    Circuit<Logic, V> circuit(logic);
     const auto [first, first_out, stride, words, rows] = sweep;
     for (std::int64_t x = 0; x < words; x += std::int64_t{V::size}) {
         const Word* from = first + x;
@@ -43,17 +44,17 @@ CELLWISE_INLINE void sweep_strips(const Logic& logic, const Sweep& sweep) {
         // The three rows take turns at being the lowest, which spares copying them from register to register.
         for (;; to += 3 * stride) {
             const RowSum<V> c = sum_at<Target, V>(from += stride);
-            next_cells<Target>(logic, a, b, c).store(to);
+            next_cells<Target>(circuit, a, b, c).store(to);
             if (from == last) {
                 break;
             }
             a = sum_at<Target, V>(from += stride);
-            next_cells<Target>(logic, b, c, a).store(to + stride);
+            next_cells<Target>(circuit, b, c, a).store(to + stride);
             if (from == last) {
                 break;
             }
             b = sum_at<Target, V>(from += stride);
-            next_cells<Target>(logic, c, a, b).store(to + 2 * stride);
+            next_cells<Target>(circuit, c, a, b).store(to + 2 * stride);
             if (from == last) {
                 break;
             }
