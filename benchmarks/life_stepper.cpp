@@ -77,18 +77,18 @@ void add_stepper(const std::string& name, const S& stepper, const Work& work) {
 
 /// The loop that a student would write.
 void plain_generation(const Bytes& now, Bytes& next, int side) {
+    const auto at = [side](std::ptrdiff_t r, std::ptrdiff_t c) { return static_cast<std::size_t>(r * side + c); };
     for (int r = 0; r < side; ++r) {
         for (int c = 0; c < side; ++c) {
             int neighbours = 0;
             for (int i = r - 1; i <= r + 1; ++i) {
                 for (int j = c - 1; j <= c + 1; ++j) {
                     if ((i != r || j != c) && i >= 0 && i < side && j >= 0 && j < side) {
-                        neighbours += now[std::size_t(i * side + j)];
+                        neighbours += now[at(i, j)];
                     }
                 }
             }
-            const auto at = std::size_t(r * side + c);
-            next[at] = (neighbours == 3 || (neighbours == 2 && now[at] != 0)) ? 1 : 0;
+            next[at(r, c)] = (neighbours == 3 || (neighbours == 2 && now[at(r, c)] != 0)) ? 1 : 0;
         }
     }
 }
