@@ -84,7 +84,9 @@ inline ModelHeader as_header(std::string_view line, char delimiter) {
 [[noreturn]] inline void fail_header(const ModelHeader& closest, std::string_view source) {
     const std::string expected = "state,action,next_state,probability,reward and optionally done";
     if (closest.missing() == required_columns) {
-        throw ParseError(source, 1, 0, "there is no header: a model's CSV needs the columns " + expected);
+        throw ParseError(source, 1, 0,
+                         "there is no header: CSV needs the columns " + expected +
+                             ", and JSON must start with a bracket");
     }
     std::string missing;
     for (std::size_t i = 0; i < required_columns; ++i) {
