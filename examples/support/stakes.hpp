@@ -1,0 +1,87 @@
+// Finds the gambler's optimal stakes, also where the chance of winning is too near 0 or 1 for an absolute tolerance.
+#pragma once
+
+#include <cellwise/mdp.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace support {
+
+/// The best stakes for each capital, and the tolerance within which they tie.
+struct Stakes {
+    std::vector<std::vector<std::size_t>> by_capital;
+    double tolerance = 0.0;
+    bool relative = false;
+};
+
+/// The same game, scored from `baseline`. A stake of 0 never wins, so here it gives the game up.
+struct Rescored {
+    cellwise::mdp::Gambler gambler;
+    double baseline = 0.0;
+
+    [[nodiscard]] std::size_t num_states() const { return gambler.num_states(); }
+    [[nodiscard]] std::size_t num_actions(std::size_t capital) const { return gambler.num_actions(capital); }
+    [[nodiscard]] std::array<cellwise::mdp::Outcome, 2> outcomes(std::size_t capital, std::size_t stake) const {
+        auto outcomes = gambler.outcomes(capital, stake);
+        for (cellwise::mdp::Outcome& outcome : outcomes) {
+            outcome.done = outcome.done || stake == 0;
+            outcome.reward -= outcome.done ? baseline : 0.0;
+        }
+        return outcomes;
+    }
+};
+
+template <cellwise::mdp::Model Game>
+Stakes tied_stakes(const Game& game, std::span<const double> values, double gamma, double tolerance, bool relative) {
+    Stakes stakes{std::vector<std::vector<std::size_t>>(values.size()), tolerance, relative};
+    for (std::size_t capital = 1; capital + 1 < values.size(); ++capital) {
+        const double within = relative ? tolerance * std::abs(values[capital]) : tolerance;
+        auto& best = stakes.by_capital[capital];
+        best = cellwise::mdp::optimal_actions(game, values, capital, {.gamma = gamma, .tie_tolerance = within});
+        if (best.size() > 1) {
+            std::erase(best, std::size_t{0});
+        }
+    }
+    return stakes;
+}
+
+/// With a favourable coin, rich gamblers win with a chance within 1e-16 of 1, and all their stakes seem to tie. Their
+/// chances of losing still differ by large factors. So we score the game from whichever end keeps the digits, sweep
+/// until no digit changes, and compare in proportion. Where that takes too long, the proven bound sets the tolerance.
+inline Stakes optimal_stakes(const cellwise::mdp::Gambler& gambler, const cellwise::mdp::Solution& proven,
+                             double gamma) {
+    constexpr std::size_t affordable_transitions = 1'000'000'000;
+    const Rescored game{gambler, gambler.heads() > 0.5 && gamma == 1.0 ? 1.0 : 0.0};
+    const std::size_t sweeps = 2 * affordable_transitions / (gambler.goal() * gambler.goal());
+    const auto settled = cellwise::mdp::value_iteration(game, {.gamma = gamma, .theta = 0, .max_iterations = sweeps});
+    return settled.converged ? tied_stakes(game, settled.values, gamma, 1e-12, true)
+                             : tied_stakes(gambler, proven.values, gamma, 2 * proven.error_bound, false);
+}
+
+/// The number of ways to pick one stake for each capital: in full, with commas, if that fits on a line.
+inline std::string count_policies(const Stakes& stakes) {
+    std::vector<std::size_t> thousands{1}; // least significant first
+    double digits = 0.0;
+    for (const auto& best : stakes.by_capital) {
+        const std::size_t choices = std::max<std::size_t>(best.size(), 1);
+        digits += std::log10(static_cast<double>(choices));
+        for (std::size_t i = 0, carry = 0; digits < 36 && (i < thousands.size() || carry > 0); ++i) {
+            thousands.resize(std::max(thousands.size(), i + 1));
+            carry += thousands[i] * choices;
+            thousands[i] = carry % 1000;
+            carry /= 1000;
+        }
+    }
+    const std::string padded = fmt::format("{:03}", fmt::join(thousands.rbegin(), thousands.rend(), ","));
+    return digits < 36 ? padded.substr(padded.find_first_not_of('0')) : fmt::format("about 10^{:.0f}", digits);
+}
+
+} // namespace support
