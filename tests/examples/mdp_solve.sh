@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+source "$(dirname "$0")/../support/check.sh"
+
+prints --horizon mdp_solve --help
+for model in frozen_lake_4x4 frozen_lake_8x8 cliff_walking; do
+    column=4
+    for gamma in 0.9 0.99 1; do
+        prints 'state,value,action' mdp_solve "$data/mdp/$model.json" --gamma $gamma
+        grep -q '^error bound: [0-9]' err
+        column=$((column + 1))
+        paste -d, out "$data/mdp/${model}_values.csv" |
+            awk -F, -v c=$column 'NR > 1 && ($1 != $4 || ($2 - $c)^2 > 1.1e-9^2) { bad = 1 } END { exit bad }' ||
+            fail "$model at gamma $gamma has wrong values"
+    done
+done
+
+lake=$data/mdp/frozen_lake_4x4.json
+prints 'state,value,action' mdp_solve "$lake" --method value-iteration
+grep -qx 'iterations: 243' err
+[ "$(tail -n +2 out | cut -d, -f3 | xargs)" = '0 3 3 3 0 0 0 0 3 1 0 0 0 2 1 0' ]
+refuses 'ran out of iterations' mdp_solve "$lake" --method value-iteration --max-iterations 5
+
+# State 0 can take 1 for ever, or 3 and stop.
+printf 'My model\r\nState;Action;Next state;Probability;Reward;Done\r\n0;0;0;1;1;FALSE\r\n0;1;0;1,0;3;TRUE\r\n' >model.csv
+prints '0,3,1' mdp_solve model.csv --horizon 1
+prints '0,5,0' mdp_solve model.csv --horizon 3 --threads 2
+prints '0,0,0' mdp_solve model.csv --horizon 0
+prints ',1' mdp_solve model.csv --minimize
+awk -F, 'NR == 2 { exit ($2 - 3)^2 > 1e-18 }' out
+refuses 'infinite' mdp_solve model.csv
+[ ! -s out ]
+refuses 'no proven answer' mdp_solve "$lake" --gamma 0.99 --epsilon 1e-30
+
+refuses 'cannot read missing.csv' mdp_solve missing.csv
+refuses '--theta goes with' mdp_solve model.csv --theta 0.1
+refuses 'FILE is required' mdp_solve
+refuses 'No space left' bash -c "mdp_solve '$lake' >/dev/full"
+
+printf 'state,action,next_state,probability,reward\n0,0,1000000000000,1,0\n' >huge.csv
+head -c 20000000 /dev/zero | tr '\0' '[' >deep.json
+ulimit -v 1000000
+refuses 'huge.csv, line 2' mdp_solve huge.csv
+refuses 'deep.json, line 1, column 5' mdp_solve deep.json
