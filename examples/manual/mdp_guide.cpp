@@ -1,0 +1,59 @@
+#include <cellwise/mdp.hpp>
+#include <cellwise/random.hpp>
+
+#include <array>
+#include <iostream>
+
+namespace cw = cellwise;
+
+namespace {
+
+void textbook_and_proven() {
+    const cw::mdp::FrozenLake lake({"SFFF", "FHFH", "FFFH", "HFFG"});
+    const auto plain = cw::mdp::value_iteration(lake, {.gamma = 1.0, .theta = 1e-4});
+    std::cout << plain.values[0] << " after " << plain.iterations << " sweeps\n"; // 0.821166 after 243 sweeps
+
+    const auto proven = cw::mdp::solve(lake, {.gamma = 1.0, .epsilon = 1e-9});
+    std::cout << proven.values[0] << ", " << to_string(proven.status) << '\n'; // 0.823529, proved
+
+    cw::PythonRandom rng(1);
+    const auto played = cw::mdp::roll_out(lake, proven.policy, {.episodes = 10'000}, rng);
+    std::cout << played.mean << " +- " << played.standard_error << '\n';
+}
+
+void grid_world() {
+    cw::BitGrid walls(3, 4);
+    cw::BitGrid exits(3, 4);
+    walls.set({1, 1});
+    exits.set({0, 3});
+    const cw::mdp::GridWorld maze(
+        {3, 4}, {.actions = cw::mdp::compass_actions(0.2), .walls = walls, .terminals = exits, .step_reward = 1});
+    const auto quickest = cw::mdp::solve(maze, {.minimize = true});
+    const cw::Grid<double> steps = maze.to_grid(quickest.values);
+    const cw::Grid<cw::Direction> route = maze.to_directions(quickest.policy);
+    std::cout << "Go " << to_string(route[{2, 3}]) << "; " << steps[{2, 3}] << " steps to go\n";
+}
+
+/// A machine earns less as it wears. Each day you may run it, or replace it.
+struct Machine {
+    [[nodiscard]] std::size_t num_states() const { return 10; }
+    [[nodiscard]] std::size_t num_actions(std::size_t /*wear*/) const { return 2; }
+    [[nodiscard]] std::array<cw::mdp::Outcome, 2> outcomes(std::size_t wear, std::size_t replace) const {
+        const std::size_t now = replace == 1 ? 0 : wear;
+        const double profit = 10.0 - static_cast<double>(now) - (replace == 1 ? 25.0 : 0.0);
+        return {{{.probability = 0.7, .next_state = now, .reward = profit},
+                 {.probability = 0.3, .next_state = now < 9 ? now + 1 : now, .reward = profit}}};
+    }
+};
+static_assert(cw::mdp::Model<Machine>);
+
+} // namespace
+
+int main() {
+    textbook_and_proven();
+    grid_world();
+    for (const std::size_t replace : cw::mdp::solve(Machine{}, {.gamma = 0.95}).policy) {
+        std::cout << replace;
+    }
+    std::cout << '\n';
+}
