@@ -9,7 +9,7 @@ namespace cellwise {
 
 /// How far a long call has come.
 struct Progress {
-    /// Generations, walks or iterations finished.
+    /// Generations, steps or iterations finished.
     std::uint64_t done = 0;
     /// How many were asked for. For a solver this is its iteration limit, which it seldom reaches.
     std::uint64_t total = 0;

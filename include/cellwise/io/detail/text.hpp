@@ -55,6 +55,7 @@ inline std::string from_utf16(std::string_view bytes, bool big_endian) {
         return big_endian ? first << 8 | second : second << 8 | first;
     };
     std::string text;
+    text.reserve(bytes.size() / 2 * 3);
     for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
         char32_t code = unit(i);
         if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
