@@ -3,18 +3,22 @@
 // The future of a square is its centre, some time later. It is found in two halves of time: nine overlapping squares of
 // the level below are run for the first, and four made from their futures for the second. A time that is not a power of
 // two runs short in one half, so one pass serves any count, and asks each level for one time beside its full one.
+//
+// The time goes in waiting for memory, since each search of the store needs the answer to the one before. So the
+// recursion takes a batch of squares of one level through each stage together, and their searches overlap.
 #pragma once
 
-#include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/progress.hpp>
 #include <cellwise/life/detail/hashlife/leaf_stepper.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 
 namespace cellwise::life::detail::hashlife {
@@ -27,7 +31,8 @@ class Evolver {
 public:
     /// Repeats `progress` to `on_progress` every few milliseconds.
     Evolver(Store& store, const LeafStepper& leaf_stepper, const OnProgress& on_progress, Progress progress)
-        : store_(store), leaf_stepper_(leaf_stepper), on_progress_(on_progress), progress_(progress) {}
+        : store_(store), leaf_stepper_(leaf_stepper), on_progress_(on_progress), progress_(progress),
+ batch_(std::min(largest_batch, store.set_aside() / (most_levels * parts * sizeof(Id)))) {}
 
     /// `root` after `time` generations, from 1 to 2^62.
     Root step(Root root, std::uint64_t time) {
@@ -36,93 +41,195 @@ public:
         while (full_time(root.level - 1) < time) {
             root = store_.pad(root);
         }
-        return store_.trim({future<false>(root.id, root.level, time), root.level - 1});
+        trail_.reset(new Id[static_cast<std::size_t>(root.level - leaf_level - 1) * parts * batch_]);
+        const Leg leg{root.level, time};
+        require({&root.id, 1}, leg);
+        return store_.trim({future(root.id, leg), root.level - 1});
     }
 
     /// The squares that the recursion was working on at each level.
-    [[nodiscard]] std::span<const Id> trail() const { return trail_; }
+    [[nodiscard]] std::span<const Id> trail() const { return {trail_.get(), trail_size_}; }
 
     /// How many futures it has worked out.
     [[nodiscard]] std::uint64_t work() const { return work_; }
 
 private:
     static constexpr std::uint64_t work_between_reports = 1 << 14;
+    static constexpr std::size_t largest_batch = most_at_once / 5;
     static constexpr std::size_t parts = 9 + 4;
+    static constexpr std::size_t most_levels = plane_level + 1 - leaf_level;
 
     static constexpr std::uint64_t full_time(int level) { return std::uint64_t{1} << (level - 2); }
 
-    /// `Full` says that `time` is the level's full time.
-    template <bool Full>
-    CELLWISE_INLINE Id future(Id id, int level, std::uint64_t time) {
-        Branch& branch = store_.branch(id);
-        if constexpr (Full) {
-            if (branch.full == unknown) {
-                branch.full = work_out<true>(branch.key, level, time);
+    /// Squares of this level are to be run for this time, from 1 to their full time.
+    struct Leg {
+        int level;
+        std::uint64_t time;
+
+        [[nodiscard]] bool is_full() const { return time == full_time(level); }
+    };
+
+    [[nodiscard]] Id future(Id id, Leg leg) const {
+        const Branch& branch = store_.branch(id);
+        return leg.is_full() ? branch.full : branch.partial_time == leg.time || id == empty ? branch.partial : unknown;
+    }
+
+    /// Makes sure that each of the squares knows its future.
+    void require(std::span<const Id> ids, Leg leg) {
+        std::array<Id, largest_batch> todo;
+        std::size_t count = 0;
+        for (const Id id : ids) {
+            if (future(id, leg) != unknown) {
+                continue;
             }
-            return branch.full;
-        } else {
-            if (id != empty && branch.partial_time != time) {
-                branch.partial = work_out<false>(branch.key, level, time);
-                branch.partial_time = time;
+            // Neighbours share parts. This finds nearly every repeat, and one that slips by is only worked out twice.
+            std::uint8_t& place = places_[id % places_.size()];
+            if (place < count && todo[place] == id) {
+                continue;
             }
-            return branch.partial;
+            place = static_cast<std::uint8_t>(count);
+            todo[count++] = id;
+            if (count == batch_) {
+                work_out({todo.data(), count}, leg);
+                count = 0;
+            }
+        }
+        if (count > 0) {
+            work_out({todo.data(), count}, leg);
         }
     }
 
-    template <bool Full, std::size_t N>
-    CELLWISE_INLINE std::array<Id, N> futures(const std::array<Id, N>& ids, int level, std::uint64_t time) {
-        std::memcpy(&trail_[static_cast<std::size_t>(level - leaf_level - 1) * parts + (N == 9 ? 0 : 9)], &ids,
-                    sizeof ids);
-        std::array<Id, N> found;
-        for (std::size_t i = 0; i < N; ++i) {
-            found[i] = future<Full>(ids[i], level, time);
-        }
-        return found;
-    }
-
-    template <bool Full>
-    Id work_out(const Quad& quarters, int level, std::uint64_t time) {
-        if (++work_ % work_between_reports == 0 && !cellwise::detail::report(on_progress_, progress_)) {
+    void work_out(std::span<const Id> ids, Leg leg) {
+        work_ += ids.size();
+        if (work_ % work_between_reports < ids.size() && !cellwise::detail::report(on_progress_, progress_)) {
             throw Stopped{};
         }
-        if (level == leaf_level + 1) {
-            Rows middle;
-            leaf_stepper_(store_.rows(quarters), static_cast<int>(time), middle);
-            return store_.leaf(middle);
+        if (leg.level == leaf_level + 1) {
+            run_leaves(ids, leg);
+        } else {
+            run_branches(ids, leg);
         }
-        const std::uint64_t half = full_time(level - 1);
-        const std::array<Id, 9> nine = nine_parts(quarters);
-        const std::array<Id, 9> n =
-            Full || time >= half ? futures<true>(nine, level - 1, half) : futures<false>(nine, level - 1, time);
-        const std::array<Quad, 4> four{
-            {{n[0], n[1], n[3], n[4]}, {n[1], n[2], n[4], n[5]}, {n[3], n[4], n[6], n[7]}, {n[4], n[5], n[7], n[8]}}};
-        if (Full || time > half) {
-            return store_.join(futures<Full>(store_.join_all(four), level - 1, time - half));
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            Branch& branch = store_.branch(ids[i]);
+            if (leg.is_full()) {
+                branch.full = found_[i];
+            } else {
+                branch.partial = found_[i];
+                branch.partial_time = leg.time;
+            }
         }
-        return store_.join({store_.centre(four[0], level - 2), store_.centre(four[1], level - 2),
-                            store_.centre(four[2], level - 2), store_.centre(four[3], level - 2)});
     }
 
-    /// The quarters, and the five squares that straddle them, in row-major order.
-    CELLWISE_INLINE std::array<Id, 9> nine_parts(const Quad& quarters) {
-        const Quad& nw = store_.quad(quarters[0]);
-        const Quad& ne = store_.quad(quarters[1]);
-        const Quad& sw = store_.quad(quarters[2]);
-        const Quad& se = store_.quad(quarters[3]);
-        const auto [north, west, middle, east, south] = store_.join_all<5>({{{nw[1], ne[0], nw[3], ne[2]},
-                                                                             {nw[2], nw[3], sw[0], sw[1]},
-                                                                             {nw[3], ne[2], sw[1], se[0]},
-                                                                             {ne[2], ne[3], se[0], se[1]},
-                                                                             {sw[1], se[0], sw[3], se[2]}}});
-        return {quarters[0], north, quarters[1], west, middle, east, quarters[2], south, quarters[3]};
+    /// This and `run_branches` leave the futures in `found_`.
+    void run_leaves(std::span<const Id> ids, Leg leg) {
+        for (const Id id : ids) {
+            for (const Rows* rows : store_.rows(store_.quad(id))) {
+                prefetch(&rows->front());
+                prefetch(&rows->back());
+            }
+        }
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            leaf_stepper_(store_.rows(store_.quad(ids[i])), static_cast<int>(leg.time), rows_[i]);
+        }
+        store_.leaves(rows_.data(), ids.size(), found_.data());
+    }
+
+    void run_branches(std::span<const Id> ids, Leg leg) {
+        const std::size_t count = ids.size();
+        const std::size_t trail_before = trail_size_;
+        const std::uint64_t half = full_time(leg.level - 1);
+        const Leg first{leg.level - 1, leg.time < half ? leg.time : half};
+        const Leg second{leg.level - 1, leg.time - first.time};
+
+        Id* const nine = &trail_[trail_size_];
+        split(ids, nine);
+        trail_size_ += 9 * count;
+        require({nine, 9 * count}, first);
+        regroup(nine, count, first);
+
+        if (second.time > 0) {
+            Id* const four = &trail_[trail_size_];
+            store_.join(quads_.data(), 4 * count, four);
+            trail_size_ += 4 * count;
+            require({four, 4 * count}, second);
+            for (std::size_t i = 0; i < 4 * count; ++i) {
+                quads_[i / 4][i % 4] = future(four[i], second);
+            }
+        } else {
+            take_centres(4 * count, leg.level - 2);
+            std::memcpy(quads_.data(), found_.data(), count * sizeof(Quad));
+        }
+        store_.join(quads_.data(), count, found_.data());
+        trail_size_ = trail_before;
+    }
+
+    /// Lists the four quarters of every square, and then the five squares that straddle those.
+    void split(std::span<const Id> ids, Id* nine) {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            const Quad& quarters = store_.quad(ids[i]);
+            std::memcpy(nine + 4 * i, &quarters, sizeof quarters);
+            const Quad nw = store_.quad(quarters[0]);
+            const Quad ne = store_.quad(quarters[1]);
+            const Quad sw = store_.quad(quarters[2]);
+            const Quad se = store_.quad(quarters[3]);
+            quads_[5 * i + 0] = {nw[1], ne[0], nw[3], ne[2]};
+            quads_[5 * i + 1] = {nw[2], nw[3], sw[0], sw[1]};
+            quads_[5 * i + 2] = {nw[3], ne[2], sw[1], se[0]};
+            quads_[5 * i + 3] = {ne[2], ne[3], se[0], se[1]};
+            quads_[5 * i + 4] = {sw[1], se[0], sw[3], se[2]};
+        }
+        store_.join(quads_.data(), 5 * ids.size(), nine + 4 * ids.size());
+    }
+
+    /// Gathers the futures of each square's nine parts into four overlapping groups, in `quads_`.
+    void regroup(const Id* nine, std::size_t count, Leg leg) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const auto corner = [&](std::size_t k) { return future(nine[4 * i + k], leg); };
+            const auto between = [&](std::size_t k) { return future(nine[4 * count + 5 * i + k], leg); };
+            const Id north = between(0);
+            const Id west = between(1);
+            const Id middle = between(2);
+            const Id east = between(3);
+            const Id south = between(4);
+            quads_[4 * i + 0] = {corner(0), north, west, middle};
+            quads_[4 * i + 1] = {north, corner(1), middle, east};
+            quads_[4 * i + 2] = {west, middle, corner(2), south};
+            quads_[4 * i + 3] = {middle, east, south, corner(3)};
+        }
+    }
+
+    /// Finds the square at the centre of each of `quads_`, whose quarters are of `level`.
+    void take_centres(std::size_t count, int level) {
+        if (level == leaf_level) {
+            for (std::size_t first = 0; first < count; first += rows_.size()) {
+                const std::size_t some = std::min(rows_.size(), count - first);
+                for (std::size_t i = 0; i < some; ++i) {
+                    rows_[i] = store_.inner_rows(quads_[first + i]);
+                }
+                store_.leaves(rows_.data(), some, &found_[first]);
+            }
+        } else {
+            for (std::size_t i = 0; i < count; ++i) {
+                quads_[i] = store_.inner_quad(quads_[i]);
+            }
+            store_.join(quads_.data(), count, found_.data());
+        }
     }
 
     Store& store_;
     const LeafStepper& leaf_stepper_;
     const OnProgress& on_progress_;
     Progress progress_;
+    std::size_t batch_;
     std::uint64_t work_ = 0;
-    std::array<Id, (plane_level + 2 - leaf_level) * parts> trail_{};
+    std::unique_ptr<Id[]> trail_; // NOLINT(modernize-avoid-c-arrays): a vector would zero it at every step
+    std::size_t trail_size_ = 0;
+
+    // All levels share these, so nothing in them lasts across a call to `require`.
+    std::array<std::uint8_t, 1024> places_{};
+    std::array<Quad, 5 * largest_batch> quads_;
+    std::array<Rows, largest_batch> rows_;
+    std::array<Id, 4 * largest_batch> found_;
 };
 
 } // namespace cellwise::life::detail::hashlife

@@ -35,48 +35,52 @@ CELLWISE_INLINE RowSum<V> sum_lanes(const V& cells) {
     return sum_row<Target>(cells + cells, cells, cells >> 1);
 }
 
+/// 64 rows, in the order in which vectors hold them.
+using Block = std::array<std::uint64_t, 2 * leaf_side>;
+
 /// One generation, in place.
-template <class Target, class V, std::size_t Band, class Circuit>
-CELLWISE_INLINE void step_block(const Circuit& rule, std::array<V, Band>& block) {
+template <class Target, class Circuit>
+CELLWISE_INLINE void step_block(const Circuit& rule, Block& block) {
+    using V = Vector<std::uint64_t, Target>;
     constexpr auto lanes = std::make_index_sequence<V::size>{};
-    const V after_last = rotate_lanes<1>(block[0], lanes);
-    RowSum<V> above = sum_lanes<Target>(rotate_lanes<V::size - 1>(block[Band - 1], lanes));
-    RowSum<V> row = sum_lanes<Target>(block[0]);
+    constexpr std::size_t last = 2 * leaf_side - V::size;
+    const V first = V::load(block.data());
+    RowSum<V> above = sum_lanes<Target>(rotate_lanes<V::size - 1>(V::load(&block[last]), lanes));
+    RowSum<V> row = sum_lanes<Target>(first);
 #if CELLWISE_HAS_VECTORS
 #pragma GCC unroll 16
 #endif
-    for (std::size_t i = 0; i < Band; ++i) {
-        const RowSum<V> below = sum_lanes<Target>(i + 1 < Band ? block[i + 1] : after_last);
-        block[i] = next_cells<Target>(rule, above, row, below);
+    for (std::size_t i = 0; i < last; i += V::size) {
+        const RowSum<V> below = sum_lanes<Target>(V::load(&block[i + V::size]));
+        next_cells<Target>(rule, above, row, below).store(&block[i]);
         above = row;
         row = below;
     }
+    next_cells<Target>(rule, above, row, sum_lanes<Target>(rotate_lanes<1>(first, lanes))).store(&block[last]);
 }
 
 template <class Target, class Circuit>
 CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, int generations, Rows& middle) {
-    using V = Vector<std::uint64_t, Target>;
-    constexpr std::size_t side = 2 * leaf_side;
-    constexpr std::size_t band = side / V::size;
-    constexpr auto place = [](std::size_t r) { return r % band * V::size + r / band; };
+    constexpr std::size_t lanes = Vector<std::uint64_t, Target>::size;
+    constexpr std::size_t band = 2 * leaf_side / lanes;
+    constexpr auto place = [](std::size_t r) { return r % band * lanes + r / band; };
 
-    std::array<std::uint64_t, side> words;
+    alignas(Target::bytes) Block block;
+#if CELLWISE_HAS_VECTORS
+#pragma GCC unroll 32
+#endif
     for (std::size_t r = 0; r < leaf_side; ++r) {
-        words[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
-        words[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
-    }
-    std::array<V, band> block;
-    for (std::size_t i = 0; i < band; ++i) {
-        block[i] = V::load(&words[i * V::size]);
+        block[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
+        block[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
     }
     for (int g = 0; g < generations; ++g) {
         step_block<Target>(rule, block);
     }
-    for (std::size_t i = 0; i < band; ++i) {
-        block[i].store(&words[i * V::size]);
-    }
+#if CELLWISE_HAS_VECTORS
+#pragma GCC unroll 32
+#endif
     for (std::size_t r = 0; r < leaf_side; ++r) {
-        middle[r] = static_cast<std::uint32_t>(words[place(r + leaf_side / 2)] >> leaf_side / 2);
+        middle[r] = static_cast<std::uint32_t>(block[place(r + leaf_side / 2)] >> leaf_side / 2);
     }
 }
 

@@ -60,6 +60,14 @@ struct Leaf {
 using Rows = Leaf::Key;
 using FourLeaves = std::array<const Rows*, 4>;
 
+constexpr bool is_empty(const Rows& rows) {
+    std::uint32_t any = 0;
+    for (const std::uint32_t row : rows) {
+        any |= row;
+    }
+    return any == 0;
+}
+
 /// A square above the leaves, with what is known of the future of its centre, which is half as wide.
 struct Branch {
     using Key = Quad;

@@ -6,6 +6,7 @@
 #include <cellwise/life/detail/hashlife/pages.hpp>
 #include <cellwise/life/detail/hashlife/table.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +27,10 @@ public:
     ~Store() = default;
 
     [[nodiscard]] std::uint64_t limit() const { return limit_bytes_; }
+    /// The part of the limit that it leaves for a step's own use.
+    [[nodiscard]] std::size_t set_aside() const {
+        return static_cast<std::size_t>(std::min<std::uint64_t>(limit_bytes_ / 16, 256 << 10));
+    }
     [[nodiscard]] std::uint64_t bytes() const {
         return std::uint64_t{page_cost} * (leaves_.pages() + branches_.pages());
     }
@@ -45,40 +50,29 @@ public:
     [[nodiscard]] Branch& branch(Id id) { return branches_[id]; }
 
     /// The leaf with these cells.
-    Id leaf(const Rows& cells) {
-        std::uint32_t any = 0;
-        for (const std::uint32_t row : cells) {
-            any |= row;
-        }
-        return any == 0 ? empty : leaf_flag | leaves_.intern(cells, Leaf::hash(cells), [this] { grow(leaves_); });
-    }
+    Id leaf(const Rows& cells) { return flagged(leaves_.intern(cells, [this] { grow(leaves_); })); }
 
     /// The branch with these quarters.
-    Id join(const Quad& quarters) { return join(quarters, Branch::hash(quarters)); }
+    Id join(const Quad& quarters) { return branches_.intern(quarters, [this] { grow(branches_); }); }
 
-    /// Joins several at once, so that their cache misses overlap.
-    template <std::size_t N>
-    CELLWISE_INLINE std::array<Id, N> join_all(const std::array<Quad, N>& quads) {
-        std::array<std::uint64_t, N> hashes;
-        for (std::size_t i = 0; i < N; ++i) {
-            hashes[i] = Branch::hash(quads[i]);
-            branches_.prefetch_slot(hashes[i]);
+    /// The same for up to `most_at_once`, which is faster than one by one.
+    void leaves(const Rows* cells, std::size_t count, Id* ids) {
+        leaves_.intern(cells, count, ids, [this] { grow(leaves_); });
+        for (std::size_t i = 0; i < count; ++i) {
+            ids[i] = flagged(ids[i]);
         }
-        std::array<Id, N> ids;
-        for (std::size_t i = 0; i < N; ++i) {
-            ids[i] = join(quads[i], hashes[i]);
-        }
-        return ids;
+    }
+    void join(const Quad* quarters, std::size_t count, Id* ids) {
+        branches_.intern(quarters, count, ids, [this] { grow(branches_); });
     }
 
-    /// The square of the same `level` as the four, that lies at their centre.
-    Id centre(const Quad& four, int level) {
-        if (is_empty(four)) {
-            return empty;
-        }
-        if (level > leaf_level) {
-            return join({quad(four[0])[3], quad(four[1])[2], quad(four[2])[1], quad(four[3])[0]});
-        }
+    /// The quarters of the square that lies at the centre of four branches.
+    [[nodiscard]] Quad inner_quad(const Quad& four) const {
+        return {quad(four[0])[3], quad(four[1])[2], quad(four[2])[1], quad(four[3])[0]};
+    }
+
+    /// The cells of the square that lies at the centre of four leaves.
+    [[nodiscard]] Rows inner_rows(const Quad& four) const {
         constexpr std::size_t half = leaf_side / 2;
         const FourLeaves from = rows(four);
         Rows cells;
@@ -86,7 +80,7 @@ public:
             cells[r] = (*from[0])[r + half] >> half | (*from[1])[r + half] << half;
             cells[r + half] = (*from[2])[r] >> half | (*from[3])[r] << half;
         }
-        return leaf(cells);
+        return cells;
     }
 
     /// The same cells in a root twice as wide.
@@ -101,7 +95,7 @@ public:
     Root trim(Root root) {
         Quad q = quad(root.id);
         for (; root.level > Root{}.level && has_empty_rim(q); --root.level) {
-            q = {quad(q[0])[3], quad(q[1])[2], quad(q[2])[1], quad(q[3])[0]};
+            q = inner_quad(q);
         }
         return {join(q), root.level};
     }
@@ -109,9 +103,7 @@ public:
 private:
     friend class Collector;
 
-    CELLWISE_INLINE Id join(const Quad& quarters, std::uint64_t hash) {
-        return is_empty(quarters) ? empty : branches_.intern(quarters, hash, [this] { grow(branches_); });
-    }
+    static constexpr Id flagged(std::uint32_t leaf) { return leaf == 0 ? empty : leaf_flag | leaf; }
 
     [[nodiscard]] bool has_empty_rim(const Quad& quarters) const {
         for (std::size_t i = 0; i < 4; ++i) {
@@ -126,8 +118,8 @@ private:
 
     template <class Item>
     CELLWISE_COLD void grow(Table<Item>& table) {
-        const std::uint64_t spare = (limit_bytes_ - bytes()) / page_cost;
-        if (!table.grow(static_cast<std::size_t>(spare < 0x1000'0000 ? spare : 0x1000'0000))) {
+        const std::uint64_t spare = (limit_bytes_ - set_aside() - bytes()) / page_cost;
+        if (!table.grow(static_cast<std::size_t>(std::min<std::uint64_t>(spare, 1 << 28)))) {
             throw StoreFull{};
         }
     }

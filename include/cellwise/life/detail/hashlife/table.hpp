@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/pages.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -12,15 +14,18 @@
 
 namespace cellwise::life::detail::hashlife {
 
+/// The most keys that one call looks up.
+inline constexpr std::size_t most_at_once = 320;
+
 CELLWISE_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__) || defined(__clang__)
     __builtin_prefetch(address);
 #endif
 }
 
-/// The items lie in one array, so those made together stay together in the cache. An open-addressed index, at most
-/// half full, finds them. A slot holds an item's number in its low bits, and part of its hash in those left over, so
-/// a search seldom reads an item other than the one that it wants. Item 0 is all zeros, and is not in the index.
+/// The items lie in one array, and an open-addressed index finds them. A slot holds an item's number in its low bits,
+/// and part of its hash in those left over, so a search seldom reads an item other than the one that it wants. Item 0
+/// is the empty one, and is not in the index.
 template <class Item>
 class Table {
 public:
@@ -63,26 +68,38 @@ public:
         return true;
     }
 
-    CELLWISE_INLINE void prefetch_slot(std::uint64_t hash) const { prefetch(&slots_[home(hash)]); }
-
-    /// The number of the item with this key. For a new item, a full table first calls `make_room`, which must grow it
+    /// Writes the number of each key's item. For a new item, a full table first calls `make_room`, which must grow it
     /// or throw.
+    ///
+    /// A search misses the cache twice, for the slot and for the item. Each stage is done for all the keys before the
+    /// next, so that their misses overlap.
     template <class MakeRoom>
-    CELLWISE_INLINE std::uint32_t intern(const Key& key, std::uint64_t hash, const MakeRoom& make_room) {
-        std::uint32_t at = home(hash);
-        for (std::uint32_t slot = 0; (slot = slots_[at]) != 0; at = (at + 1) & mask_) {
-            const std::uint32_t number = slot ^ tag(hash);
-            if (number <= mask_ && std::memcmp(&items_[number].key, &key, sizeof key) == 0) {
-                return number;
+    void intern(const Key* keys, std::size_t count, std::uint32_t* numbers, const MakeRoom& make_room) {
+        std::array<std::uint64_t, most_at_once> hashes;
+        std::array<std::uint32_t, most_at_once> wanted;
+        std::size_t searches = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            numbers[i] = 0;
+            wanted[searches] = static_cast<std::uint32_t>(i);
+            hashes[searches] = Item::hash(keys[i]);
+            prefetch_slot(hashes[searches]);
+            searches += is_empty(keys[i]) ? 0U : 1U;
+        }
+        for (std::size_t s = 0; s < searches; ++s) {
+            numbers[wanted[s]] = guess(hashes[s]);
+            prefetch(&items_[numbers[wanted[s]]]);
+        }
+        for (std::size_t s = 0; s < searches; ++s) {
+            const std::size_t i = wanted[s];
+            if (!has_key(numbers[i], keys[i])) {
+                numbers[i] = find_or_add(keys[i], hashes[s], make_room);
             }
         }
-        if (is_full()) [[unlikely]] {
-            make_room();
-            at = free_slot(hash);
-        }
-        items_[size_] = Item::from(key);
-        slots_[at] = tag(hash) | size_;
-        return size_++;
+    }
+
+    template <class MakeRoom>
+    std::uint32_t intern(const Key& key, const MakeRoom& make_room) {
+        return is_empty(key) ? 0 : find_or_add(key, Item::hash(key), make_room);
     }
 
     /// Gives up the index, and lends its memory as a zero for each item. `keep_first` must follow.
@@ -104,9 +121,12 @@ private:
     using Slots = Pages<std::uint32_t>;
     static constexpr std::uint32_t most_items = std::uint32_t{1} << 30;
 
+    /// A fuller index is slower to search, which is worth it only where its memory matters.
+    static std::uint32_t room_in(std::uint32_t slots) { return slots < 1U << 23 ? slots / 2 : slots / 4 * 3; }
+
     static std::uint32_t slots_for(std::uint32_t items) {
         std::uint32_t slots = 256;
-        while (slots / 2 < items) {
+        while (room_in(slots) < items) {
             slots *= 2;
         }
         return slots;
@@ -116,6 +136,40 @@ private:
         return static_cast<std::uint32_t>(hash >> 32) & mask_;
     }
     [[nodiscard]] std::uint32_t tag(std::uint64_t hash) const { return static_cast<std::uint32_t>(hash) & ~mask_; }
+
+    CELLWISE_INLINE void prefetch_slot(std::uint64_t hash) const { prefetch(&slots_[home(hash)]); }
+
+    [[nodiscard]] CELLWISE_INLINE bool has_key(std::uint32_t number, const Key& key) const {
+        return std::memcmp(&items_[number].key, &key, sizeof key) == 0;
+    }
+
+    /// The first item whose slot matches `hash`, or 0.
+    [[nodiscard]] CELLWISE_INLINE std::uint32_t guess(std::uint64_t hash) const {
+        for (std::uint32_t at = home(hash);; at = (at + 1) & mask_) {
+            const std::uint32_t slot = slots_[at];
+            if ((slot ^ tag(hash)) <= mask_ || slot == 0) {
+                return slot & mask_;
+            }
+        }
+    }
+
+    template <class MakeRoom>
+    CELLWISE_INLINE std::uint32_t find_or_add(const Key& key, std::uint64_t hash, const MakeRoom& make_room) {
+        std::uint32_t at = home(hash);
+        for (std::uint32_t slot = 0; (slot = slots_[at]) != 0; at = (at + 1) & mask_) {
+            const std::uint32_t number = slot ^ tag(hash);
+            if (number <= mask_ && has_key(number, key)) {
+                return number;
+            }
+        }
+        if (is_full()) [[unlikely]] {
+            make_room();
+            at = free_slot(hash);
+        }
+        items_[size_] = Item::from(key);
+        slots_[at] = tag(hash) | size_;
+        return size_++;
+    }
 
     [[nodiscard]] std::uint32_t free_slot(std::uint64_t hash) const {
         std::uint32_t at = home(hash);
@@ -127,7 +181,7 @@ private:
 
     void measure_room() {
         const auto in_pages = static_cast<std::uint32_t>(items_.size()) * Pages<Item>::per_page;
-        room_ = in_pages < mask_ / 2 + 1 ? in_pages : mask_ / 2 + 1;
+        room_ = std::min(in_pages, room_in(mask_ + 1));
     }
 
     /// Works from the items, so the old index and the new need not exist side by side.
