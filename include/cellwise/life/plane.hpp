@@ -16,7 +16,6 @@
 #include <cellwise/life/pattern.hpp>
 #include <cellwise/life/rule.hpp>
 
-#include <concepts>
 #include <cstdint>
 
 namespace cellwise::life {
@@ -62,14 +61,15 @@ public:
     }
 
     /// Runs any number of generations from 0 to 2^62, and throws `std::invalid_argument` for another. `on_progress` is
-    /// called every few milliseconds; it may read the plane, but must not change it.
+    /// called regularly, also within a step; it may read the plane, but must not change it.
     ///
     /// Throws `std::length_error` if the memory limit is too low for the pattern, and `std::overflow_error` if a cell
     /// would go out of reach or `generation()` past 2^64 - 1. After a stop or any exception, the plane holds the
     /// right cells for `generation()`, and can go on.
-    template <std::integral Count>
+    template <detail::GenerationCount Count>
     Advanced advance(Count generations, const OnProgress& on_progress = {}) {
-        const std::uint64_t total = detail::hashlife::checked_count(generations, generation());
+        const std::uint64_t total = detail::checked_generations(generations);
+        detail::hashlife::check_count(total, generation());
         const std::uint64_t done = engine_.advance(total, on_progress);
         return {.generations = done, .stopped = done < total};
     }

@@ -98,8 +98,8 @@ TEST_CASE("a bad rule, option or count is refused") {
     const cw::Kernel foreign = cw::best_kernel() == cw::Kernel::neon ? cw::Kernel::avx2 : cw::Kernel::neon;
     CHECK_FAILS(Plane(Conway{}, {.kernel = foreign}), std::invalid_argument, "cannot run");
     Plane plane(Conway{}, twin::glider());
-    CHECK_FAILS(plane.advance(-1), std::invalid_argument, "not -1");
-    CHECK_FAILS(plane.advance(std::numeric_limits<std::int64_t>::min()), std::invalid_argument, "not -9223");
+    CHECK_FAILS(plane.advance(-1), std::invalid_argument, "negative: -1");
+    CHECK_FAILS(plane.advance(std::numeric_limits<std::int64_t>::min()), std::invalid_argument, "negative: -9223");
     CHECK_FAILS(plane.advance(twin::two_62 + 1), std::invalid_argument, "not 4611686018427387905");
     CHECK(plane.generation() == 0);
 }

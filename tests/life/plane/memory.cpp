@@ -73,3 +73,18 @@ TEST_CASE("a pattern that outgrows the limit stays at the generation that the er
     roomy.advance(tight.generation());
     CHECK(tight.pattern() == roomy.pattern());
 }
+
+TEST_CASE("a run that would thrash for ever is refused, and a shorter one is not") {
+    // Gliders on different lanes share no squares, so the futures of even a few dozen overflow the store.
+    std::mt19937_64 rng(10);
+    twin::Cells live;
+    for (std::int64_t i = 0; i < 30; ++i) {
+        live.merge(twin::cells_of(twin::glider().translated({twin::draw(rng, 0, 999), 2000 * i})));
+    }
+    const cw::life::Pattern fleet = twin::pattern_of(live);
+    Plane plane(Conway{}, fleet, {.memory_limit = twin::least_memory});
+    CHECK_FAILS(plane.advance(twin::two_62), std::length_error, "would never finish under the memory limit");
+    plane.advance(1000);
+    const auto moved = static_cast<std::int64_t>(plane.generation() / 4);
+    CHECK(plane.pattern() == fleet.translated({moved, moved}));
+}

@@ -7,13 +7,12 @@
 #include <cellwise/life/detail/quadtree.hpp>
 #include <cellwise/life/rule.hpp>
 
-#include <concepts>
 #include <cstdint>
 #include <stdexcept>
 
 namespace cellwise::life::detail::hashlife {
 
-inline const Rule& checked_rule(const Rule& rule) {
+inline Rule checked_rule(const Rule& rule) {
     if (rule(false, 0)) {
         fail({"rule ", rule, " is a B0 rule, which would fill an unbounded plane; run it on a bounded board"});
     }
@@ -28,16 +27,13 @@ inline std::uint64_t checked_memory_limit(std::uint64_t bytes) {
     return bytes;
 }
 
-template <std::integral Count>
-std::uint64_t checked_count(Count generations, std::uint64_t generation) {
-    const auto count = static_cast<std::uint64_t>(generations); // a negative one becomes too large
+inline void check_count(std::uint64_t count, std::uint64_t generation) {
     if (count > most_generations) {
-        fail({"a plane advances by 0 to 2^62 generations at a time, not ", generations});
+        fail({"a plane advances by at most 2^62 generations at a time, not ", count});
     }
     if (count > ~generation) {
         fail<std::overflow_error>({"generation ", generation, " + ", count, " does not fit in 64 bits"});
     }
-    return count;
 }
 
 /// `box` is not empty.

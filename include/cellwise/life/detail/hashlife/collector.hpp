@@ -14,25 +14,28 @@ namespace cellwise::life::detail::hashlife {
 class Collector {
 public:
     /// Keeps `root`, which it renames, and the squares of `trail` with their futures: the finished parts of an
-    /// unfinished step. Their squares' futures stay too, if all that takes less than `most_kept` bytes.
-    static void collect(Store& store, Root& root, std::span<const Id> trail, std::uint64_t most_kept) {
-        for (const bool keep_futures : {true, false}) {
-            Collector collector(store, keep_futures);
-            collector.mark(root.id);
-            for (const Id id : trail) {
-                collector.mark(id);
-                collector.mark_futures(id);
-            }
-            if (!keep_futures || collector.marked_bytes_ < most_kept) {
-                collector.compact(root);
-                return;
-            }
+    /// unfinished step. Returns false if those alone are nearly all that the store held.
+    ///
+    /// The futures of the squares beneath them stay too, unless it is to `forget`, or they would fill half the memory.
+    static bool collect(Store& store, Root& root, std::span<const Id> trail = {}, bool forget = false) {
+        Collector collector(store, !forget);
+        collector.mark(root.id);
+        for (const Id id : trail) {
+            collector.mark(id);
+            collector.mark_futures(id);
         }
+        if (!forget && collector.marked_bytes_ > store.limit() / 2) {
+            return collect(store, root, trail, true);
+        }
+        const std::uint64_t held = store.leaves_.size() * leaf_bytes + store.branches_.size() * branch_bytes;
+        collector.compact(root);
+        return !forget || collector.marked_bytes_ < held - held / 16;
     }
 
 private:
-    /// What the index adds to an item, at worst.
-    static constexpr std::uint64_t index_bytes = 16;
+    // An item and, at worst, its four slots of the index.
+    static constexpr std::uint64_t leaf_bytes = sizeof(Leaf) + 4 * sizeof(Id);
+    static constexpr std::uint64_t branch_bytes = sizeof(Branch) + 4 * sizeof(Id);
 
     Collector(Store& store, bool keep_futures)
         : store_(store), leaf_names_(store.leaves_.borrow_index()), branch_names_(store.branches_.borrow_index()),
@@ -48,10 +51,10 @@ private:
         }
         name(id) = 1;
         if ((id & leaf_flag) != 0) {
-            marked_bytes_ += sizeof(Leaf) + index_bytes;
+            marked_bytes_ += leaf_bytes;
             return;
         }
-        marked_bytes_ += sizeof(Branch) + index_bytes;
+        marked_bytes_ += branch_bytes;
         for (const Id quarter : store_.quad(id)) {
             mark(quarter);
         }

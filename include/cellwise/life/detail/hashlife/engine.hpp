@@ -33,90 +33,89 @@ public:
     void change(const Edit& edit) {
         root_ = root();
         store_.open();
-        // The first collection may keep futures, and the second keeps none.
-        for (const std::uint64_t most_kept : {store_.limit() / 2, std::uint64_t{0}}) {
+        for (int attempt = 0; attempt < 3; ++attempt) {
             try {
                 root_ = edit(store_, root_);
                 return;
             } catch (const StoreFull&) {
-                Collector::collect(store_, root_, {}, most_kept);
+                Collector::collect(store_, root_, {}, /*forget=*/attempt > 0);
             }
         }
-        try {
-            root_ = edit(store_, root_);
-        } catch (const StoreFull&) {
-            fail_memory("the pattern does not fit in");
-        }
+        fail_memory("the pattern does not fit in");
     }
 
     /// Returns how many of the generations were done before `on_progress` stopped it.
     std::uint64_t advance(std::uint64_t total, const OnProgress& on_progress) {
-        const std::uint64_t start = generation_;
-        pace_.start();
+        Run run{on_progress, {0, total}, {}};
         try {
-            for (std::uint64_t done = 0; done < total; done = generation_ - start) {
-                if (root().id == empty) {
-                    generation_ = start + total;
-                } else {
-                    step_or_slow_down({done, total}, on_progress);
-                }
-                if (!cellwise::detail::report(on_progress, {generation_ - start, total})) {
-                    break;
-                }
+            while (run.progress.done < total) {
+                step_or_slow_down(run);
+                check_in(on_progress, run.progress);
             }
         } catch (const Stopped&) { // NOLINT(bugprone-empty-catch): the count that is returned says so
         }
-        return generation_ - start;
+        return run.progress.done;
     }
 
 private:
-    void step_or_slow_down(Progress progress, const OnProgress& on_progress) {
-        const std::uint64_t time = pace_.next(progress.done, progress.total, static_cast<bool>(on_progress));
-        if (step(time, progress, on_progress)) {
+    struct Run {
+        const OnProgress& on_progress;
+        Progress progress;
+        ThrashWatch watch;
+    };
+
+    void step_or_slow_down(Run& run) {
+        const std::uint64_t done = run.progress.done;
+        const std::uint64_t total = run.progress.total;
+        if (root().id == empty) {
+            commit({}, total - done, run);
             return;
         }
-        Collector::collect(store_, root_, {}, store_.limit() / 2);
-        if (time <= Pace::shortest) {
-            fail_memory("the pattern has outgrown");
-        }
-        pace_.gave_up(time);
-        if (pace_.is_hopeless(progress.total - progress.done)) {
+        if (run.watch.is_hopeless(done, total)) {
             fail_memory("so many generations would never finish under");
+        }
+        const std::uint64_t time = pace_.next(done, total, static_cast<bool>(run.on_progress));
+        if (!step(time, run)) {
+            Collector::collect(store_, root_);
+            if (time <= Pace::shortest) {
+                fail_memory("the pattern has outgrown");
+            }
+            pace_.gave_up(time);
         }
     }
 
     /// Returns false if the step needs more memory.
-    bool step(std::uint64_t time, Progress progress, const OnProgress& on_progress) {
+    bool step(std::uint64_t time, Run& run) {
         std::uint64_t work = 0;
-        for (std::uint64_t collections = 0; collections <= pace_.patience(time); ++collections) {
-            Evolver evolver(store_, leaf_stepper_, on_progress, progress);
+        bool has_room = true;
+        for (std::uint64_t collections = 0; has_room && collections <= pace_.patience(time); ++collections) {
+            Evolver evolver(store_, leaf_stepper_, run.on_progress, run.progress);
             try {
-                commit(evolver.step(root_, time), time);
+                commit(evolver.step(root_, time), time, run);
                 pace_.finished(time, work + evolver.work(), collections);
                 return true;
             } catch (const StoreFull&) {
-                Collector::collect(store_, root_, evolver.trail(), store_.limit() / 2);
+                has_room = Collector::collect(store_, root_, evolver.trail());
             }
             work += evolver.work();
-            if (!cellwise::detail::report(on_progress, progress)) {
-                throw Stopped{};
-            }
+            run.watch.collected();
+            check_in(run.on_progress, run.progress);
         }
         return false;
     }
 
-    void commit(Root next, std::uint64_t time) {
+    void commit(Root next, std::uint64_t time, Run& run) {
         if (!is_within_reach(store_, next)) {
-            cellwise::detail::fail<std::overflow_error>(
-                {"a live cell would be 2^62 or more from the origin by generation ", generation_ + time,
-                 "; the plane stays at generation ", generation_});
+            fail<std::overflow_error>({"a live cell would be 2^62 or more from the origin by generation ",
+                                       generation_ + time, "; the plane stays at generation ", generation_});
         }
         root_ = next;
         generation_ += time;
+        run.progress.done += time;
     }
 
     [[noreturn]] CELLWISE_COLD void fail_memory(const char* problem) const {
-        cellwise::detail::fail<std::length_error>(
+        fail<std::length_error>(
             {problem, " the memory limit of ", store_.limit(), " bytes; the plane stays at generation ", generation_});
     }
 

@@ -26,13 +26,19 @@ namespace cellwise::life::detail::hashlife {
 /// Thrown when `on_progress` asks to stop.
 struct Stopped {};
 
+inline void check_in(const OnProgress& on_progress, const Progress& progress) {
+    if (!cellwise::detail::report(on_progress, progress)) {
+        throw Stopped{};
+    }
+}
+
 /// One attempt at one step. Whatever it throws, the futures that it has finished stay in the store.
 class Evolver {
 public:
     /// Repeats `progress` to `on_progress` every few milliseconds.
     Evolver(Store& store, const LeafStepper& leaf_stepper, const OnProgress& on_progress, Progress progress)
         : store_(store), leaf_stepper_(leaf_stepper), on_progress_(on_progress), progress_(progress),
- batch_(std::min(largest_batch, store.set_aside() / (most_levels * parts * sizeof(Id)))) {}
+          batch_(std::min(largest_batch, store.set_aside() / (most_levels * parts * sizeof(Id)))) {}
 
     /// `root` after `time` generations, from 1 to 2^62.
     Root step(Root root, std::uint64_t time) {
@@ -101,8 +107,8 @@ private:
 
     void work_out(std::span<const Id> ids, Leg leg) {
         work_ += ids.size();
-        if (work_ % work_between_reports < ids.size() && !cellwise::detail::report(on_progress_, progress_)) {
-            throw Stopped{};
+        if (work_ % work_between_reports < ids.size()) {
+            check_in(on_progress_, progress_);
         }
         if (leg.level == leaf_level + 1) {
             run_leaves(ids, leg);

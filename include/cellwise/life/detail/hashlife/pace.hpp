@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace cellwise::life::detail::hashlife {
 
@@ -37,26 +38,13 @@ public:
         } else if (time == stride_) {
             stride_ = std::min(2 * stride_, most_generations);
         }
-        if (time > longest_) {
-            longest_ = time;
-            setbacks_ = 0;
-        }
     }
 
     /// `time` is more than `shortest`.
     void gave_up(std::uint64_t time) {
         stride_ = std::bit_floor(time - 1);
         steps_to_hold_ = 8;
-        ++setbacks_;
     }
-
-    /// Whether memory has long kept the steps so short that the `remaining` generations would never be done.
-    [[nodiscard]] bool is_hopeless(std::uint64_t remaining) const {
-        return setbacks_ > 256 && remaining / stride_ >> 32 != 0;
-    }
-
-    /// Starts a run, which is judged hopeless only on its own record.
-    void start() { longest_ = setbacks_ = 0; }
 
 private:
     static constexpr std::uint64_t slow_work = 1 << 20;
@@ -65,8 +53,29 @@ private:
     std::uint64_t steps_to_hold_ = 0;
     std::uint64_t last_work_ = 0;
     std::uint64_t last_collections_ = 0;
-    std::uint64_t longest_ = 0;
-    std::uint64_t setbacks_ = 0; // steps given up since the longest
+};
+
+/// Tells when a run forgets so much that it would never end. A pattern may be chaotic for a time and regular after it,
+/// so the run is judged only on long stretches.
+class ThrashWatch {
+public:
+    void collected() { ++collections_; }
+
+    /// Whether, at the rate of the last stretch, the rest of the run would take more than 2^32 collections.
+    bool is_hopeless(std::uint64_t done, std::uint64_t total) {
+        if (collections_ < stretch) {
+            return false;
+        }
+        const std::uint64_t gained = done - std::exchange(done_before_, done);
+        const std::uint64_t affordable = (std::uint64_t{1} << 32) / std::exchange(collections_, 0);
+        return (total - done) / (gained + 1) > affordable;
+    }
+
+private:
+    static constexpr std::uint64_t stretch = 1024;
+
+    std::uint64_t collections_ = 0;
+    std::uint64_t done_before_ = 0;
 };
 
 } // namespace cellwise::life::detail::hashlife

@@ -50,10 +50,14 @@ public:
     [[nodiscard]] Branch& branch(Id id) { return branches_[id]; }
 
     /// The leaf with these cells.
-    Id leaf(const Rows& cells) { return flagged(leaves_.intern(cells, [this] { grow(leaves_); })); }
+    Id leaf(const Rows& cells) {
+        return flagged(leaves_.intern(cells, [this] { grow(leaves_); }));
+    }
 
     /// The branch with these quarters.
-    Id join(const Quad& quarters) { return branches_.intern(quarters, [this] { grow(branches_); }); }
+    Id join(const Quad& quarters) {
+        return branches_.intern(quarters, [this] { grow(branches_); });
+    }
 
     /// The same for up to `most_at_once`, which is faster than one by one.
     void leaves(const Rows* cells, std::size_t count, Id* ids) {
