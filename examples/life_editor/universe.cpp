@@ -55,12 +55,31 @@ std::int64_t clearance(const Board& board, const Box& box) {
                      board.grid.cols() - inset.col - box.extent.cols});
 }
 
-Board with_margin(const Pattern& cells) {
-    const Box box = cells.bounding_box();
+/// An empty board that holds `box` and a margin.
+Board board_round(const Box& box) {
     const cw::Position origin{box.corner.row - margin, (box.corner.col - margin) & ~std::int64_t{63}};
     const cw::Offset inset = box.corner - origin;
-    Board board{cw::BitGrid(inset.row + box.extent.rows + margin, inset.col + box.extent.cols + margin), origin};
-    cells.place(board.grid, cw::Position{} + inset);
+    return {cw::BitGrid(inset.row + box.extent.rows + margin, inset.col + box.extent.cols + margin), origin};
+}
+
+Board with_margin(const Pattern& cells, const Box& box) {
+    Board board = board_round(box);
+    cells.place(board.grid, cw::Position{} + (box.corner - board.origin));
+    return board;
+}
+
+/// By way of a `Pattern`, this would take several frames.
+Board with_margin(const Board& old, const Box& box) {
+    Board board = board_round(box);
+    const cw::Offset step = old.origin - board.origin;
+    for (cw::Position p; p.row < old.grid.rows(); p = {p.row + 1, 0}) {
+        for (std::uint64_t word : old.grid.words(p.row)) {
+            for (; word != 0; word &= word - 1) {
+                board.grid.set(p + step + cw::Offset{0, std::countr_zero(word)});
+            }
+            p.col += 64;
+        }
+    }
     return board;
 }
 
@@ -188,7 +207,7 @@ void Universe::make_room() {
         return;
     }
     if (plane_ || clearance(board_, box) < margin / 8) {
-        use_board(with_margin(pattern()));
+        use_board(plane_ ? with_margin(plane_->pattern(), box) : with_margin(board_, box));
     }
     safe_generations_ = static_cast<std::uint64_t>(clearance(board_, box));
 }

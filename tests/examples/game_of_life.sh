@@ -1,5 +1,6 @@
 # The dialogue and the boards, as plain text.
 source "$(dirname "$0")/../support/check.sh"
+unset SDL_VIDEODRIVER
 
 boards() { grep -E '^[.O]+$' out; }
 play() { game_of_life --rows "$1" --cols "$2" --random-steps "$3" --walker-steps "$4" --expander-steps "$5" "${@:6}"; }

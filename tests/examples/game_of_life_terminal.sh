@@ -1,5 +1,6 @@
 # The animation, in a real terminal of 100 x 40.
 source "$(dirname "$0")/../support/check.sh"
+unset SDL_VIDEODRIVER
 needs tmux
 export LC_ALL=C.UTF-8
 

@@ -1,5 +1,6 @@
 # The editor in a real window, with real clicks.
 source "$(dirname "$0")/../support/check.sh"
+unset SDL_VIDEODRIVER
 
 refuses "cannot read" life_editor missing.cells
 refuses "both --rows and --cols" life_editor --rows 5

@@ -11,7 +11,7 @@ await() {
     done
 }
 
-if [[ $(life_editor 2>&1) == *"built without SDL2"* ]]; then
+if [[ $(SDL_VIDEODRIVER=dummy life_editor 2>&1) == *"built without SDL2"* ]]; then
     [ -z "${CI:-}" ] || fail "the programs were built without SDL2"
     echo "skipped: the programs were built without SDL2"
     exit 77

@@ -128,3 +128,9 @@ TEST_CASE("each printable character has a shape of its own, and long text stays 
     CHECK(ink("\u00e9") == ink("?"));
     CHECK(ink("A long line of text") == ink("A long line of words"));
 }
+
+TEST_CASE("a board too large to read in a frame is sampled without bias") {
+    cw::BitGrid board(16'384, 16'384);
+    board.fill(true);
+    CHECK(support::shade(board, {{}, {256, 256}, 6}) == support::Shades(256, 256, 255));
+}

@@ -1,7 +1,9 @@
 #include "examples/editor/desk.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <filesystem>
 
 namespace fs = std::filesystem;
@@ -61,6 +63,23 @@ TEST_CASE("a failed save says so, and the work stays unsaved") {
     CHECK_FALSE(desk.editor.has_unsaved_edits());
     desk.push("Undo");
     CHECK(desk.editor.has_unsaved_edits());
+}
+
+TEST_CASE("a save that runs out of room leaves the old file whole") {
+    Desk desk({.pattern = Pattern("OOO")});
+    desk.push("Save");
+    desk.push("Random");
+
+    rlimit usual{};
+    REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+    const rlimit tight{100, usual.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &tight) == 0);
+    desk.editor.perform(Action::save);
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &usual) == 0);
+
+    CHECK(desk.editor.message().is_error);
+    CHECK(read_pattern(desk.scratch / "work.rle").pattern == Pattern("OOO"));
 }
 
 TEST_CASE("Quit keeps unsaved work, and asks first if it cannot") {
