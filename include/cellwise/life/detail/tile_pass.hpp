@@ -40,7 +40,7 @@ public:
           depth_(depth) {}
 
     /// How many words `save_border` writes.
-    [[nodiscard]] std::int64_t border_size() const { return sides_size() + 2 * depth_ * tile_.words.size(); }
+    [[nodiscard]] std::int64_t border_size() const { return halo_offset(loaded_.end); }
 
     void save_border(Word* border) const {
         for (std::int64_t r = loaded_.begin; !full_width_ && r < loaded_.end; ++r) {
@@ -89,7 +89,7 @@ private:
     /// A border holds two side words for each loaded row, then the rows above the tile, then those below.
     [[nodiscard]] std::int64_t sides_size() const { return full_width_ ? 0 : 2 * loaded_.size(); }
     [[nodiscard]] std::int64_t halo_offset(std::int64_t r) const {
-        const std::int64_t index = r < tile_.rows.begin ? r - loaded_.begin : r - tile_.rows.end + depth_;
+        const std::int64_t index = r - loaded_.begin - (r < tile_.rows.begin ? 0 : tile_.rows.size());
         return sides_size() + index * tile_.words.size();
     }
 
