@@ -61,7 +61,7 @@ void bench::define() {
     add_solve("lake/solve", lake<300>, lake_options);
     add_solve("lake/default_kernel", lake<300>, {.gamma = 0.999, .epsilon = 1e-6});
     add_quantecon(
-        "lake/quantecon", 1, "solve lake 300 0.999 mpi:20 mpi:100",
+        "lake/quantecon", 1, "solve lake 300 0.999 mpi:5 mpi:10 mpi:20",
         [=] { return mdp::solve(lake<300>(), lake_options).values; }, 2e-6);
     compare("300 x 300 lake, gamma 0.999, beside QuantEcon", "lake/solve", "lake/quantecon", 10);
     compare("300 x 300 lake, the default kernel beside that one", "lake/default_kernel", "lake/solve");

@@ -8,6 +8,7 @@
 #include <cellwise/mdp/detail/wide.hpp>
 #include <cellwise/mdp/model.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
@@ -90,6 +91,9 @@ struct RowView {
         if (level && (ending.high == 0.0 || here.high == 0.0)) {
             return {};
         }
+        if (gamma == 1.0 && whole_numbers()) {
+            return {(reward + rise - ending * here).high / leave, 0.0};
+        }
         size += ending.high * std::abs(here.high);
         const double divisor = leave * scale;
         return {(reward + rise - ending * here).high / divisor, terms() * (wide_roundoff * size + underflow) / divisor};
@@ -97,6 +101,17 @@ struct RowView {
 
 private:
     static constexpr double underflow = 0x1p-1020;
+
+    /// Whether all that goes into the sum is a small multiple of 2^-16, so that nothing in it rounds.
+    [[nodiscard]] bool whole_numbers() const {
+        const auto whole = [](Wide x) {
+            return x.low == 0.0 && std::abs(x.high) < 0x1p18 && std::trunc(x.high * 0x1p16) == x.high * 0x1p16;
+        };
+        return whole(values[node]) && std::all_of(outcomes.begin(), outcomes.end(), [&](const Outcome& outcome) {
+                   return whole({outcome.probability}) && whole({outcome.reward}) &&
+                          (outcome.done || whole(values[nodes.node(outcome.next_state)]));
+               });
+    }
 
     [[nodiscard]] double terms() const { return static_cast<double>(outcomes.size()) + 8.0; }
 };

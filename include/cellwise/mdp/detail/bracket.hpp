@@ -23,6 +23,7 @@ struct Finding {
     std::vector<double> values{};
     std::vector<Id> policy{};
     double error_bound = infinity;
+    bool cancels = false;        // whether the bound had to allow for a cycle whose rewards may cancel
     std::vector<Id> witnesses{}; // for `infinite`, states on cycles that gain; for `undefined`, on one that cancels
 };
 
@@ -76,16 +77,8 @@ private:
         const Problem<G> discounted{graph_, 1.0 - 0x1p-50, problem_.allowed, problem_.can_rest};
         Improver<G, P> improver(discounted, alone_, -1.0, lower_.policy);
         improver.run(margin, monitor_);
-        Flags ending(graph_.states());
-        trace(improver.policy, ending);
-        head_for_ends(graph_, problem_.allowed, ending, improver.policy);
+        problem_.make_proper(improver.policy);
         return std::move(improver.policy);
-    }
-
-    /// Flags the states from which `policy` may end or rest, and lists those that do not rest, nearest first.
-    std::vector<Index> trace(const std::vector<Index>& policy, Flags& ending) const {
-        std::transform(policy.begin(), policy.end(), ending.begin(), [](Index row) { return row == rest; });
-        return search_back(graph_, graph_.select([&](Index row) { return policy[graph_.owner(row)] == row; }), ending);
     }
 
     /// Returns whether a smaller margin would be of no use.
@@ -140,6 +133,11 @@ private:
         } else if (ending == Ending::circles && cycles_are_real) {
             judge_circles(upper, nodes);
             done_ = best_.status == Status::infinite;
+            // A cycle whose rewards cancel has no room for a margin. Round values may do without one.
+            if (best_.status == Status::undefined && problem_.bounds_above(to_doubles(estimate), alone_)) {
+                best_.cancels = true;
+                accept(estimate, to_doubles(estimate));
+            }
         } else if (ending == Ending::settled) {
             for (Index state = 0; state < graph_.states(); ++state) {
                 upper.values[state] = upper.values[nodes.node(state)];
@@ -162,7 +160,9 @@ private:
             decided[nodes.node(state)] = decided[nodes.node(state)] || lower_.policy[state] == rest;
         }
         Flags ending(graph_.states());
-        for (const Index state : trace(lower_.policy, ending)) {
+        std::transform(lower_.policy.begin(), lower_.policy.end(), ending.begin(),
+                       [](Index row) { return row == rest; });
+        for (const Index state : problem_.trace(lower_.policy, ending)) {
             if (!std::exchange(decided[nodes.node(state)], 1)) {
                 policy[nodes.node(state)] = lower_.policy[state];
             }
@@ -178,14 +178,20 @@ private:
         return widest;
     }
 
+    std::vector<W> to_doubles(std::vector<W> values) const {
+        for (W& value : values) {
+            const bool noise = !is_finite(value.high) || std::abs(value.high) < 0x1p-20 * lower_.margin();
+            value = {noise ? 0.0 : value.high, 0.0};
+        }
+        return values;
+    }
+
     /// Both bounds have been checked. What is left is the error of rounding the values to doubles.
-    void accept(std::vector<W> estimate, const std::vector<W>& upper) {
+    void accept(const std::vector<W>& precise, const std::vector<W>& upper) {
+        const std::vector<W> estimate = to_doubles(precise);
         const double width = gap(alone_, upper);
         double bound = width;
         for (Index state = 0; state < graph_.states(); ++state) {
-            const double value = estimate[state].high;
-            const bool noise = !is_finite(value) || std::abs(value) < 0x1p-20 * lower_.margin();
-            estimate[state] = {noise ? 0.0 : value, 0.0};
             bound = (std::max)(bound, (std::max)((upper[state] - estimate[state]).high,
                                                  (estimate[state] - lower_.values[state]).high));
         }

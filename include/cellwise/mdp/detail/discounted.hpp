@@ -26,13 +26,6 @@ inline double largest_magnitude(std::span<const double> values) {
     return largest;
 }
 
-/// How far a computed backup, or its change, can be from that of the model with normalised rows. A row of k outcomes
-/// rounds k times in its dot product, and k times in the sum that measured the defect.
-inline double backup_error(const Summary& summary, double largest_value) {
-    const double relative = (2.0 * static_cast<double>(summary.longest_row) + 10.0) * roundoff + 1.01 * summary.defect;
-    return relative * (summary.largest_reward + largest_value) + 0x1p-800; // the last term covers `flushed`
-}
-
 /// Where nothing is to be had, standing still ties with trying. The sweeps took whichever came first.
 template <Model M>
 void prefer_moving(const M& model, const std::vector<double>& values, const SolveOptions& options,
@@ -73,8 +66,8 @@ Solution solve_by_sweeps(const M& model, Monitor& monitor, bool& hand_over) {
     hand_over = !(summary.largest_reward / (1.0 - options.gamma) < 1e300);
     std::vector<double> values(states);
     while (!hand_over && monitor.proceed()) {
-        const Change change =
-            backend.backup({values.data(), solution.values.data(), solution.policy.data(), options.gamma, sign}, team);
+        const Change change = backend.backup(
+            {values.data(), solution.values.data(), solution.policy.data(), options.gamma, sign, true}, team);
         const double span = change.span(summary.can_end);
         const double largest = largest_magnitude(values);
         const double noise = 2.0 * backup_error(summary, largest) / (1.0 - options.gamma);

@@ -77,14 +77,16 @@ private:
         for (const Index state : trapped) {
             lenient.can_rest[state] = 1;
         }
-        return bracket(lenient, {}, infinity);
+        F finding = bracket(lenient, {}, infinity);
+        if (finding.cancels) {
+            finding.status = Status::undefined;
+        }
+        finding.error_bound = finding.status == Status::proved ? 0.0 : infinity;
+        return finding;
     }
 
     F bracket(const Problem<G>& problem, std::span<const std::size_t> guess, double epsilon) {
-        std::vector<Index> start(graph_.states(), rest);
-        if (guess.empty()) {
-            head_for_ends(graph_, problem.allowed, problem.can_rest, start);
-        }
+        std::vector<Index> start = guess.empty() ? problem.first_policy() : std::vector<Index>(graph_.states(), rest);
         for (Index state = 0; problem.gamma < 1.0 && state < graph_.states(); ++state) {
             if (!graph_.terminal(state) && (!guess.empty() || (start[state] == rest && !problem.can_rest[state]))) {
                 start[state] = graph_.first_row(state) + static_cast<Index>(guess.empty() ? 0 : guess[state]);

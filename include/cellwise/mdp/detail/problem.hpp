@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cellwise/mdp/detail/advantage.hpp>
+#include <cellwise/mdp/detail/end_components.hpp>
 #include <cellwise/mdp/detail/graph.hpp>
 #include <cellwise/mdp/detail/partition.hpp>
+#include <cellwise/mdp/detail/reach.hpp>
 #include <cellwise/mdp/detail/wide.hpp>
 
+#include <utility>
 #include <vector>
 
 namespace cellwise::mdp::detail {
@@ -43,16 +46,60 @@ struct Problem {
         return outcomes.precise(leave);
     }
 
+    /// Adds to `ending` the states from which `policy` may end or reach it, and lists those, nearest first.
+    std::vector<Index> trace(const std::vector<Index>& policy, Flags& ending) const {
+        return search_back(graph, graph.select([&](Index row) { return policy[graph.owner(row)] == row; }), ending);
+    }
+
+    /// Changes `policy` wherever it can neither end nor rest, so that it is sure to do one or the other.
+    void make_proper(std::vector<Index>& policy) const {
+        Flags ending(graph.states());
+        trace(policy, ending);
+        for (Index state = 0; state < graph.states(); ++state) {
+            if (!ending[state] && can_rest[state]) {
+                policy[state] = rest;
+                ending[state] = 1;
+            }
+        }
+        head_for_ends(graph, allowed, ending, policy);
+    }
+
+    /// Policy iteration is slow to spread word of a reward through states that rest or quit, so this heads for one.
+    [[nodiscard]] std::vector<Index> first_policy() const {
+        std::vector<Index> policy(graph.states(), rest);
+        Flags gaining(graph.states());
+        for (Index row = 0; row < graph.rows(); ++row) {
+            if (allowed[row] && graph.does(row, gains) && !std::exchange(gaining[graph.owner(row)], 1)) {
+                policy[graph.owner(row)] = row;
+            }
+        }
+        head_for_ends(graph, allowed, gaining, policy, false);
+        make_proper(policy);
+        return policy;
+    }
+
     /// Whether no policy earns more than `values`. No action may have an advantage. An agent who never ends either
-    /// keeps taking rows with a strict disadvantage, and so loses without limit, or else ends up where it could rest.
+    /// keeps taking rows with a strict disadvantage, and so loses without limit, or else stays in an end component of
+    /// the other rows. There it must not be short of anything: the values must be 0 or more.
     template <class P>
     [[nodiscard]] bool bounds_above(const std::vector<Wide>& values, const P& alone) const {
+        Flags tight(graph.rows());
+        bool tight_rewards = false;
         for (Index row = 0; row < graph.rows(); ++row) {
-            if (allowed[row]) {
-                const double most = advantage(row, alone, values.data(), 0.0).most();
-                if (!(most < 0.0 || (most == 0.0 && !graph.does(row, gains | loses)))) {
-                    return false;
-                }
+            const double most = allowed[row] ? advantage(row, alone, values.data(), 0.0).most() : -infinity;
+            if (!(most <= 0.0)) {
+                return false;
+            }
+            tight[row] = most == 0.0;
+            tight_rewards = tight_rewards || (tight[row] && graph.does(row, gains | loses));
+        }
+        P cycles = alone; // Those without rewards are where an agent can rest.
+        if (tight_rewards) {
+            merge_end_components(graph, tight, cycles);
+        }
+        for (Index state = 0; state < graph.states(); ++state) {
+            if (!cycles.alone(state) && values[state].high < 0.0) {
+                return false;
             }
         }
         return may_rest_at(values);

@@ -92,12 +92,13 @@ Flags keep_sure_rows(const G& graph, Flags& allowed, const Flags& goals) {
     }
 }
 
-/// Gives each state that can reach an end or a `goal` the allowed row that is likeliest to bring it nearer to one.
+/// Gives each state that `search_back` finds from the `goals` the allowed row that is likeliest to bring it nearer.
 template <class G>
-void head_for_ends(G& graph, const Flags& allowed, const Flags& goals, std::vector<Index>& policy) {
+void head_for_ends(G& graph, const Flags& allowed, const Flags& goals, std::vector<Index>& policy,
+                   bool to_ends = true) {
     Flags nearer = goals;
     Flags reached = goals;
-    for (const Index state : search_back(graph, allowed, reached)) {
+    for (const Index state : search_back(graph, allowed, reached, to_ends)) {
         double best = 0.0;
         for (Index row = graph.first_row(state); row < graph.end_row(state); ++row) {
             if (!allowed[row]) {
@@ -105,7 +106,7 @@ void head_for_ends(G& graph, const Flags& allowed, const Flags& goals, std::vect
             }
             double chance = 0.0;
             for (const Outcome& outcome : graph.outcomes(row)) {
-                chance += outcome.done || nearer[outcome.next_state] ? outcome.probability : 0.0;
+                chance += (outcome.done ? to_ends : nearer[outcome.next_state] != 0) ? outcome.probability : 0.0;
             }
             if (chance > best) {
                 best = chance;

@@ -53,9 +53,14 @@ public:
     CELLWISE_INLINE Change run(const Band band) {
         const std::int64_t reach = stencil_.reach;
         double** const rows = ring_.rows.data();
-        typename K::Output output{
-            nullptr,          nullptr,          nullptr, V::all(sweep_.sign), V::all(terrain_.step_reward),
-            V::all(infinity), V::all(-infinity)};
+        typename K::Output output{nullptr,
+                                  nullptr,
+                                  nullptr,
+                                  cols_ * static_cast<std::size_t>(band.step),
+                                  V::all(sweep_.sign),
+                                  V::all(terrain_.step_reward),
+                                  V::all(infinity),
+                                  V::all(-infinity)};
         for (std::int64_t row = band.first - 2 * reach * band.step; row != band.last; row += band.step) {
             double* const oldest = rows[0];
             for (std::int64_t i = 0; i < 2 * reach; ++i) {
@@ -89,8 +94,10 @@ private:
         }
         const std::size_t start = static_cast<std::size_t>(row) * cols_;
         const bool pays = terrain_.row_pays[static_cast<std::size_t>(row)] != 0;
-        K::template arrive<Walls>(values + start, pays ? terrain_.rewards.data() + start : nullptr,
-                                  terrain_.kinds.data() + start, cols_, sweep_, arrivals);
+        across<V::size>(
+            cols_, typename K::template Arrive<Walls>{values + start, pays ? terrain_.rewards.data() + start : nullptr,
+                                                      terrain_.kinds.data() + start, arrivals, V::all(sweep_.sign),
+                                                      V::all(sweep_.sign * sweep_.gamma)});
         for (std::size_t beyond = 0; beyond < stencil_.left.size(); ++beyond) {
             *(arrivals - 1 - beyond) = stencil_.left[beyond] < 0 ? 0.0 : arrivals[stencil_.left[beyond]];
             arrivals[cols_ + beyond] = stencil_.right[beyond] < 0 ? 0.0 : arrivals[stencil_.right[beyond]];
@@ -103,7 +110,8 @@ private:
         output.out = sweep_.out + start;
         output.kinds = terrain_.kinds.data() + start;
         if (stencil_.compass && sweep_.policy == nullptr) {
-            K::template compass<Walls>(stencil_, here[-step], here[0], here[step], cols_, output);
+            across<V::size>(cols_, typename K::template Compass<Walls>{here[-step], here[0], here[step], output,
+                                                                       V::all(stencil_.ahead), V::all(stencil_.side)});
             return;
         }
         Tap* tap = ring_.taps.data();

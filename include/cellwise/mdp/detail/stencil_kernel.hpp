@@ -5,8 +5,8 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/kernel.hpp>
 #include <cellwise/detail/lanes.hpp>
-#include <cellwise/mdp/detail/stencil.hpp>
 #include <cellwise/mdp/detail/sweep.hpp>
 #include <cellwise/mdp/detail/terrain.hpp>
 
@@ -26,7 +26,26 @@ struct Tap {
     double probability = 0.0;
 };
 
-/// Rows must be at least one vector wide. The last vector of a row overlaps the one before it.
+#if CELLWISE_HAS_AVX
+/// One load, where g++ would add two shuffles to a loop that has no room for them.
+template <class Bits>
+CELLWISE_TARGET_AVX2 static inline void broadcast_from_memory(const std::uint8_t* from, Bits& to) {
+    asm("vpbroadcastq {%1, %0|%0, %1}"
+        : "=x"(to.raw)
+        : "m"(*reinterpret_cast<const std::array<std::uint8_t, 8>*>(from)));
+}
+#endif
+
+/// Calls `step(x)` at the start of each vector of a row. The last overlaps the one before it.
+template <std::size_t Lanes, class Step>
+CELLWISE_INLINE void across(std::size_t cols, const Step& step) {
+    for (std::size_t x = 0; x < cols - Lanes; x += Lanes) {
+        step(x);
+    }
+    step(cols - Lanes);
+}
+
+/// Rows must be at least one vector wide.
 template <class Target>
 struct RowKernel {
     using V = cellwise::detail::Vector<double, Target>;
@@ -41,6 +60,7 @@ struct RowKernel {
         const double* in;
         double* out;
         const std::uint8_t* kinds;
+        std::size_t stride; // to the next row, modulo the range of the type
         V sign;
         V step;
         V low;
@@ -52,8 +72,24 @@ struct RowKernel {
             low = min(low, change);
             high = max(high, change);
             value.store(out + x);
+            prefetch(in, x + 2 * stride);
+            prefetch(out, x + stride);
         }
     };
+
+    /// The kinds of eight cells, in every lane.
+    CELLWISE_INLINE static Bits eight_kinds(const std::uint8_t* kinds) {
+#if CELLWISE_HAS_AVX
+        if constexpr (Target::kernel == Kernel::avx2) {
+            Bits eight;
+            broadcast_from_memory(kinds, eight);
+            return eight;
+        }
+#endif
+        std::uint64_t eight = 0;
+        std::memcpy(&eight, kinds, sizeof eight);
+        return Bits::all(eight);
+    }
 
     /// `clear` in each lane whose cell has none of the bits of `kind`, and `set` in the others.
     CELLWISE_INLINE static V where_clear(const std::uint8_t* kinds, std::uint8_t kind, const V& clear, const V& set) {
@@ -62,9 +98,7 @@ struct RowKernel {
         };
         static constexpr std::array<std::uint64_t, 8> bytes{byte(0), byte(1), byte(2), byte(3),
                                                             byte(4), byte(5), byte(6), byte(7)};
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, kinds, sizeof eight);
-        const Bits found = Bits::all(eight) & (Bits::load(bytes.data()) & Bits::all(kind * 0x0101'0101'0101'0101U));
+        const Bits found = eight_kinds(kinds) & (Bits::load(bytes.data()) & Bits::all(kind * 0x0101'0101'0101'0101U));
         return {found.raw == 0 ? clear.raw : set.raw};
     }
 
@@ -78,15 +112,18 @@ struct RowKernel {
         }
     }
 
-    /// `rewards` may be null.
+    /// Turns values into arrivals. `rewards` may be null.
     template <bool Walls>
-    CELLWISE_INLINE static void arrive(const double* values, const double* rewards, const std::uint8_t* kinds,
-                                       std::size_t cols, const Sweep& sweep, double* arrivals) {
-        const V discount = V::all(sweep.sign * sweep.gamma);
-        const V sign = V::all(sweep.sign);
-        const V tiny = V::all(flush);
-        for (std::size_t next = 0; next < cols; next += lanes) {
-            const std::size_t x = (std::min)(next, cols - lanes);
+    struct Arrive {
+        const double* values;
+        const double* rewards;
+        const std::uint8_t* kinds;
+        double* arrivals;
+        V sign;
+        V discount; // signed
+
+        CELLWISE_INLINE void operator()(std::size_t x) const {
+            const V tiny = V::all(flush);
             V arrival = where_clear(kinds + x, 0xff, (discount * V::load(values + x) + tiny) - tiny, V{});
             if (rewards != nullptr) {
                 arrival = arrival + sign * V::load(rewards + x);
@@ -96,16 +133,19 @@ struct RowKernel {
             }
             arrival.store(arrivals + x);
         }
-    }
+    };
 
     /// Opposite actions slip to the same two cells, so only the better of each pair needs summing.
     template <bool Walls>
-    CELLWISE_INLINE static void compass(const Stencil<>& stencil, const double* above, const double* here,
-                                        const double* beneath, std::size_t cols, Output& output) {
-        const V ahead = V::all(stencil.ahead);
-        const V side = V::all(stencil.side);
-        for (std::size_t next = 0; next < cols; next += lanes) {
-            const std::size_t x = (std::min)(next, cols - lanes);
+    struct Compass {
+        const double* above;
+        const double* here;
+        const double* beneath;
+        Output& output;
+        V ahead;
+        V side;
+
+        CELLWISE_INLINE void operator()(std::size_t x) const {
             const V staying = V::load(here + x);
             const V north = land<Walls>(above + x, staying);
             const V south = land<Walls>(beneath + x, staying);
@@ -114,7 +154,7 @@ struct RowKernel {
             output.put(x, max(ahead * max(north, south) + side * (east + west),
                               ahead * max(east, west) + side * (north + south)));
         }
-    }
+    };
 
     /// Any moves at all, on two vectors at a time. `policy` may be null.
     template <bool Walls>

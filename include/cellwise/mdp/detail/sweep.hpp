@@ -28,7 +28,8 @@ struct Sweep {
     double* out = nullptr;
     std::size_t* policy = nullptr; // if not null, gets the first best action of each state
     double gamma = 1.0;
-    double sign = 1.0; // -1 to minimise
+    double sign = 1.0;    // -1 to minimise
+    bool resumes = false; // whether all backups are of one solve, with `policy` left alone between them
 };
 
 constexpr double sign_of(bool minimize) { return minimize ? -1.0 : 1.0; }
@@ -56,6 +57,22 @@ struct Change {
 inline constexpr double flush = 0x1p-900;
 
 CELLWISE_INLINE double flushed(double value) { return (value + flush) - flush; }
+
+/// How far a computed backup, or its change, can be from that of the model with normalised rows. A row of k outcomes
+/// rounds k times in its dot product, and k times in the sum that measured the defect.
+inline double backup_error(const Summary& summary, double largest_value) {
+    const double relative = (2.0 * static_cast<double>(summary.longest_row) + 10.0) * roundoff + 1.01 * summary.defect;
+    return relative * (summary.largest_reward + largest_value) + 0x1p-800; // the last term covers `flushed`
+}
+
+/// Asks for `array[index]` to be cached. The index may be past the end.
+template <class T>
+CELLWISE_INLINE void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t index) {
+#if CELLWISE_HAS_VECTORS
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer that far past the end may not be formed
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T)));
+#endif
+}
 
 /// Threads that would each have too little to do are left out.
 inline std::size_t team_size(Threads threads, const Summary& summary) {

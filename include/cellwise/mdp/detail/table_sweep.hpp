@@ -1,86 +1,18 @@
 // Sweeps a packed table.
 #pragma once
 
-#include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/kernel.hpp>
-#include <cellwise/detail/lanes.hpp>
 #include <cellwise/mdp/detail/sweep.hpp>
+#include <cellwise/mdp/detail/table_kernel.hpp>
 #include <cellwise/mdp/tabular_model.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace cellwise::mdp::detail {
-
-/// A table's arrays as plain pointers, which a loop can keep in registers. Wider vectors than pairs gain nothing, as
-/// the values are fetched one by one.
-template <bool HasDone>
-struct TableReader {
-    explicit TableReader(const Table& table)
-        : first(table.first_transition.data()), reward(table.row_reward.data()), probability(table.probability.data()),
-          next(table.next_state.data()) {}
-
-    CELLWISE_INLINE double q(std::size_t row, const double* values, double gamma) const {
-        std::size_t at = first[row];
-        const std::size_t end = first[row + 1];
-        double sum = 0.0;
-#if CELLWISE_HAS_VECTORS
-        using Pair = cellwise::detail::Lanes<double, 2>;
-        Pair sums{};
-        for (; at + 2 <= end; at += 2) {
-            const Pair p = Pair::load(probability + at);
-            sums = sums + (HasDone ? max(p, Pair{}) : p) * Pair{{values[next[at]], values[next[at + 1]]}};
-        }
-        sum = sums[0] + sums[1];
-#endif
-        for (; at < end; ++at) {
-            sum += (HasDone ? (std::max)(probability[at], 0.0) : probability[at]) * values[next[at]];
-        }
-        return reward[row] + gamma * sum;
-    }
-
-    /// The table's streams are too many and too fast for the processor's own prefetcher.
-    CELLWISE_INLINE void prefetch([[maybe_unused]] std::size_t at) const {
-#if CELLWISE_HAS_VECTORS
-        __builtin_prefetch(probability + at);
-        __builtin_prefetch(next + at);
-#endif
-    }
-
-    const Index* first;
-    const double* reward;
-    const double* probability;
-    const Index* next;
-};
-
-template <bool HasDone>
-Change back_up_table(const Table& table, const Sweep sweep, std::size_t begin, std::size_t end) {
-    const TableReader<HasDone> reader(table);
-    const Index* const first_row = table.first_row.data();
-    const std::size_t transitions = table.probability.size();
-    Change change;
-    for (std::size_t state = begin; state < end; ++state) {
-        const std::size_t rows_begin = first_row[state];
-        const std::size_t rows_end = first_row[state + 1];
-        double best = rows_begin == rows_end ? 0.0 : -infinity;
-        std::size_t choice = rows_begin;
-        for (std::size_t row = rows_begin; row < rows_end; ++row) {
-            reader.prefetch((std::min)(reader.first[row] + std::size_t{256}, transitions));
-            const double value = sweep.sign * reader.q(row, sweep.in, sweep.gamma);
-            choice += (row - choice) * (value > best); // No branch predicts which action is best.
-            best = (std::max)(best, value);
-        }
-        const double value = flushed(sweep.sign * best);
-        change.add(value - sweep.in[state]);
-        sweep.out[state] = value;
-        if (sweep.policy != nullptr) {
-            sweep.policy[state] = choice - rows_begin;
-        }
-    }
-    return change;
-}
 
 template <class M>
 class TableSweep {
@@ -92,10 +24,19 @@ public:
 
     [[nodiscard]] const Summary& summary() const { return table_.summary; }
 
-    Change backup(const Sweep& sweep, Team& team) const {
-        return share(team, states_, 8 * team.size(), [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
-            return table_.has_done ? back_up_table<true>(table_, sweep, begin, end)
-                                   : back_up_table<false>(table_, sweep, begin, end);
+    Change backup(const Sweep& sweep, Team& team) {
+        if (sweep.policy != nullptr) {
+            const Shortcuts shortcuts = sweep.resumes ? find_shortcuts(sweep) : Shortcuts{};
+            return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+                return table_.has_done ? choose_actions<true>(sweep, shortcuts, begin, end)
+                                       : choose_actions<false>(sweep, shortcuts, begin, end);
+            });
+        }
+        const auto loop = sweep.sign < 0.0  ? (table_.has_done ? back_up_table<true, true> : back_up_table<false, true>)
+                          : table_.has_done ? back_up_table<true, false>
+                                            : back_up_table<false, false>;
+        return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+            return loop(table_, sweep, begin, end);
         });
     }
 
@@ -120,26 +61,96 @@ public:
     }
 
 private:
+    struct Shortcuts {
+        bool from_zero = false;  // An action's value is then its reward.
+        double drift = infinity; // the most that any action has gained on another since the last backup
+    };
+
+    template <class Job>
+    Change over_states(Team& team, const Job& job) const {
+        return share(team, states_, 8 * team.size(), job);
+    }
+
+    /// Hastings's action elimination: an action that led by more than the drift is still the best, unlooked at.
+    Shortcuts find_shortcuts(const Sweep& sweep) {
+        leads_.resize(states_);
+        previous_.resize(states_);
+        Change moved;
+        double largest = 0.0;
+        for (std::size_t state = 0; state < states_; ++state) {
+            moved.add(sweep.in[state] - previous_[state]);
+            largest = (std::max)(largest, (std::max)(std::abs(sweep.in[state]), std::abs(previous_[state])));
+            previous_[state] = sweep.in[state];
+        }
+        largest_ = (std::max)(largest_, largest);
+        return {largest == 0.0, sweep.gamma * moved.span(summary().can_end) + 8 * backup_error(summary(), largest_)};
+    }
+
+    template <bool HasDone>
+    Change choose_actions(const Sweep sweep, const Shortcuts shortcuts, std::size_t begin, std::size_t end) {
+        const TableReader<HasDone> reader(table_);
+        const TableReader<false> chosen(chosen_);
+        Change change;
+        for (std::size_t state = begin; state < end; ++state) {
+            const std::size_t first = table_.first_row[state];
+            const std::size_t last = table_.first_row[state + 1];
+            double value = 0.0;
+            if (!copied_.empty() && leads_[state] > shortcuts.drift && copied_[state] == sweep.policy[state]) {
+                value = chosen.q(state, sweep.in, sweep.gamma);
+                leads_[state] -= shortcuts.drift;
+            } else {
+                Choice choice;
+                reader.prefetch_rows(first);
+                for (std::size_t row = first; row < last; ++row) {
+                    choice.offer(sweep.sign *
+                                 (shortcuts.from_zero ? reader.reward[row] : reader.q(row, sweep.in, sweep.gamma)));
+                }
+                value = first == last ? 0.0 : sweep.sign * choice.best[0];
+                sweep.policy[state] = static_cast<Index>(choice.action[0]);
+                if (sweep.resumes) {
+                    leads_[state] = first == last ? 0.0 : choice.best[0] - choice.second[0];
+                }
+            }
+            sweep.out[state] = flushed(value);
+            change.add(sweep.out[state] - sweep.in[state]);
+        }
+        return change;
+    }
+
+    /// Copies only the rows that are new, or that have to move.
     void copy_rows(const std::vector<std::size_t>& policy) {
         const TableReader<true> from(table_);
-        starts_.resize(states_);
+        copied_.resize(states_, no_index);
         chosen_.first_transition.resize(states_ + 1);
         chosen_.row_reward.resize(states_);
         Index* const first = chosen_.first_transition.data();
-        for (std::size_t state = 0; state < states_; ++state) {
-            const std::size_t row = table_.first_row[state] + policy[state];
+        stale_.clear();
+        Index end = 0;
+        for (Index state = 0; state < states_; ++state) {
+            const Index begin = end;
+            if (copied_[state] == policy[state] && first[state] == begin) {
+                end = first[state + 1];
+                continue;
+            }
+            copied_[state] = static_cast<Index>(policy[state]);
+            const Index row = table_.first_row[state] + copied_[state];
             const bool acts = row < table_.first_row[state + 1];
-            starts_[state] = from.first[row];
-            first[state + 1] = first[state] + (acts ? from.first[row + 1] - from.first[row] : 0);
+            first[state] = begin;
+            end += acts ? from.first[row + 1] - from.first[row] : 0;
             chosen_.row_reward[state] = acts ? from.reward[row] : 0.0;
+            stale_.push_back(std::uint64_t{state} << 32 | from.first[row]);
         }
-        chosen_.probability.resize(first[states_]);
-        chosen_.next_state.resize(first[states_]);
-        for (std::size_t state = 0; state < states_; ++state) {
-            const std::size_t ahead = (std::min)(state + 16, states_ - 1);
-            from.prefetch(starts_[ahead]);
-            from.prefetch(starts_[ahead] + (first[ahead + 1] - first[ahead]));
-            for (std::size_t to = first[state], at = starts_[state]; to < first[state + 1]; ++to, ++at) {
+        first[states_] = end;
+        chosen_.probability.resize(end);
+        chosen_.next_state.resize(end);
+        for (std::size_t i = 0; i < stale_.size(); ++i) {
+            const std::size_t soon = static_cast<Index>(stale_[(std::min)(i + 16, stale_.size() - 1)]);
+            for (const std::size_t at : {soon, soon + 8}) {
+                prefetch(from.probability, at);
+                prefetch(from.next, at);
+            }
+            const auto state = static_cast<Index>(stale_[i] >> 32);
+            for (Index to = first[state], at = static_cast<Index>(stale_[i]); to < first[state + 1]; ++to, ++at) {
                 chosen_.probability[to] = (std::max)(from.probability[at], 0.0);
                 chosen_.next_state[to] = from.next[at];
             }
@@ -148,8 +159,12 @@ private:
 
     const Table& table_;
     std::size_t states_;
-    Table chosen_; // one row for each state
-    std::vector<Index> starts_;
+    Table chosen_;                     // one row for each state
+    std::vector<Index> copied_;        // the action that each of those rows is
+    std::vector<std::uint64_t> stale_; // a state, above the first transition of the row that it needs
+    std::vector<double> leads_;
+    std::vector<double> previous_; // the last backup's input
+    double largest_ = 0.0;         // of any input so far
     std::vector<double> spare_;
 };
 

@@ -1,0 +1,76 @@
+#include "mdp/models.hpp"
+
+#include <stdexcept>
+
+TEST_CASE("a plan's policy changes as time runs out") {
+    const Listed model{{{quit(2.5), go(0, 1)}}};
+    const mdp::Plan plan = mdp::plan(model, {.horizon = 3});
+    CHECK(plan.values == std::vector<std::vector<double>>{{4.5}, {3.5}, {2.5}, {0.0}});
+    CHECK(plan.policy == std::vector<Policy>{{1}, {1}, {0}});
+    CHECK((plan.steps == 3 && !plan.stopped));
+    CHECK(mdp::plan(model, {.horizon = 4, .minimize = true}).policy == std::vector<Policy>{{0}, {0}, {1}, {1}});
+
+    const mdp::Plan first = mdp::plan(model, {.horizon = 3, .first_step_only = true});
+    CHECK((first.values == std::vector<std::vector<double>>{{4.5}} && first.policy == std::vector<Policy>{{1}}));
+    const mdp::Plan none = mdp::plan(model, {.horizon = 0});
+    CHECK((none.values == std::vector<std::vector<double>>{{0.0}} && none.policy.empty()));
+    const mdp::Plan cut = mdp::plan(model, {.horizon = 9, .on_progress = [](const auto& p) { return p.done < 3; }});
+    CHECK((cut.stopped && cut.steps == 3 && cut.values == plan.values));
+    CHECK_FAILS(mdp::plan(model, {.horizon = ~std::uint64_t{0}}), std::length_error, "the plan");
+}
+
+TEST_CASE("a plan of n steps has the values of n sweeps, on any number of threads") {
+    const mdp::FrozenLake lake = random_lake(70, 0.05, 2);
+    const auto swept = mdp::value_iteration(listed(lake), {.gamma = 0.9, .theta = 0, .max_iterations = 12});
+    const mdp::Plan plan = mdp::plan(lake, {.gamma = 0.9, .horizon = 12});
+    CHECK(largest_difference(plan.values[0], swept.values) < 1e-15);
+    CHECK(mdp::plan(lake, {.gamma = 0.9, .horizon = 12, .threads = 3}).policy == plan.policy);
+}
+
+TEST_CASE("a plan follows a model that changes with the step") {
+    const auto world_at = [](std::size_t step) {
+        cw::BitGrid prize(1, 3);
+        prize.set({0, step < 2 ? static_cast<std::int64_t>(step) + 1 : 1});
+        return mdp::GridWorld(prize.extent(), {.rewards = prize});
+    };
+    const mdp::Plan plan = mdp::plan(world_at, {.horizon = 3});
+    const std::vector<cw::Grid<cw::Direction>> ways = world_at(0).to_directions(plan.policy);
+    CHECK(plan.values[0][0] == 3.0);
+    CHECK(ways[0][{0, 0}] == cw::Direction::east);
+    CHECK(ways[1][{0, 1}] == cw::Direction::east);
+    CHECK(ways[2][{0, 2}] == cw::Direction::west);
+
+    const std::vector<Listed> models{Listed{{{quit()}}}, Listed{{{quit()}, {}}}};
+    CHECK_FAILS(mdp::plan([&](std::size_t step) -> const Listed& { return models[step]; }, {.horizon = 2}),
+                std::invalid_argument, "step 0 has 1 states");
+}
+
+TEST_CASE("roll-outs earn the values, and repeat with their seed") {
+    const mdp::FrozenLake lake(mdp::FrozenLake::map_4x4());
+    const mdp::Solution solution = mdp::solve(lake);
+    Rng rng(11);
+    const mdp::RollOutResult played = mdp::roll_out(lake, solution.policy, {.episodes = 4000}, rng);
+    CHECK(std::abs(played.mean - 14.0 / 17) < 4 * played.standard_error);
+    CHECK(std::abs(played.standard_error - std::sqrt(played.mean * (1 - played.mean) / 3999)) < 1e-12);
+    CHECK((played.episodes == 4000 && played.truncated == 0));
+    rng.seed(11);
+    CHECK(mdp::roll_out(mdp::TabularModel(lake), solution.policy, {.episodes = 4000}, rng).mean == played.mean);
+
+    const mdp::Plan plan = mdp::plan(lake, {.gamma = 0.95, .horizon = 15});
+    const mdp::RollOutResult hurried = mdp::roll_out(lake, plan, {.gamma = 0.95, .start = 4, .episodes = 4000}, rng);
+    CHECK(std::abs(hurried.mean - plan.values[0][4]) < 4 * hurried.standard_error);
+    CHECK(hurried.truncated > 0);
+}
+
+TEST_CASE("a roll-out is cut off, stopped or refused as asked") {
+    const Listed model{{{go(0, 1)}}};
+    Rng rng(12);
+    const auto cut = mdp::roll_out(model, Policy{0}, {.gamma = 0.5, .episodes = 1, .max_steps = 3}, rng);
+    CHECK((cut.mean == 1.75 && cut.steps == 3 && cut.truncated == 1 && cut.standard_error == inf));
+    const auto stopped =
+        mdp::roll_out(model, Policy{0}, {.max_steps = 1, .on_progress = [](const auto& p) { return p.done < 5; }}, rng);
+    CHECK((stopped.stopped && stopped.episodes == 5));
+    CHECK_FAILS(mdp::roll_out(model, Policy{1}, {}, rng), std::invalid_argument, "action 1");
+    CHECK_FAILS(mdp::roll_out(model, Policy{0}, {.start = 1}, rng), std::out_of_range, "state 1");
+    CHECK_FAILS(mdp::roll_out(model, Policy{0}, {.episodes = 0}, rng), std::invalid_argument, "episode");
+}
