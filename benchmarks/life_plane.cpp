@@ -134,6 +134,9 @@ double geometric_mean(Run Result::* side) {
 }
 
 void print_memory() {
+    if (results.empty() || results.begin()->first >= patterns) {
+        return;
+    }
     std::printf("\n%-72s %11s %11s\n", "Peak resident memory", "ours", "beside");
     for (const auto& [job, measured] : results) {
         if (job < patterns) {

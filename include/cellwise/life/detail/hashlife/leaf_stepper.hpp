@@ -16,6 +16,12 @@
 #include <cstdint>
 #include <utility>
 
+#if CELLWISE_HAS_VECTORS
+#define CELLWISE_UNROLL _Pragma("GCC unroll 32")
+#else
+#define CELLWISE_UNROLL
+#endif
+
 namespace cellwise::life::detail::hashlife {
 
 /// Lane i takes the value of lane i + `By`, round the end.
@@ -47,9 +53,7 @@ CELLWISE_INLINE void step_block(const Circuit& rule, Block& block) {
     const V first = V::load(block.data());
     RowSum<V> above = sum_lanes<Target>(rotate_lanes<V::size - 1>(V::load(&block[last]), lanes));
     RowSum<V> row = sum_lanes<Target>(first);
-#if CELLWISE_HAS_VECTORS
-#pragma GCC unroll 16
-#endif
+    CELLWISE_UNROLL
     for (std::size_t i = 0; i < last; i += V::size) {
         const RowSum<V> below = sum_lanes<Target>(V::load(&block[i + V::size]));
         next_cells<Target>(rule, above, row, below).store(&block[i]);
@@ -66,9 +70,7 @@ CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, 
     constexpr auto place = [](std::size_t r) { return r % band * lanes + r / band; };
 
     alignas(Target::bytes) Block block;
-#if CELLWISE_HAS_VECTORS
-#pragma GCC unroll 32
-#endif
+    CELLWISE_UNROLL
     for (std::size_t r = 0; r < leaf_side; ++r) {
         block[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
         block[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
@@ -76,9 +78,7 @@ CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, 
     for (int g = 0; g < generations; ++g) {
         step_block<Target>(rule, block);
     }
-#if CELLWISE_HAS_VECTORS
-#pragma GCC unroll 32
-#endif
+    CELLWISE_UNROLL
     for (std::size_t r = 0; r < leaf_side; ++r) {
         middle[r] = static_cast<std::uint32_t>(block[place(r + leaf_side / 2)] >> leaf_side / 2);
     }
@@ -114,3 +114,5 @@ private:
 };
 
 } // namespace cellwise::life::detail::hashlife
+
+#undef CELLWISE_UNROLL
