@@ -45,8 +45,8 @@ CELLWISE_INLINE RowSum<V> sum_lanes(const V& cells) {
 using Block = std::array<std::uint64_t, 2 * leaf_side>;
 
 /// One generation, in place.
-template <class Target, class Circuit>
-CELLWISE_INLINE void step_block(const Circuit& rule, Block& block) {
+template <class Target, class RuleCircuit>
+CELLWISE_INLINE void step_block(RuleCircuit& rule, Block& block) {
     using V = Vector<std::uint64_t, Target>;
     constexpr auto lanes = std::make_index_sequence<V::size>{};
     constexpr std::size_t last = 2 * leaf_side - V::size;
@@ -63,8 +63,8 @@ CELLWISE_INLINE void step_block(const Circuit& rule, Block& block) {
     next_cells<Target>(rule, above, row, sum_lanes<Target>(rotate_lanes<1>(first, lanes))).store(&block[last]);
 }
 
-template <class Target, class Circuit>
-CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, int generations, Rows& middle) {
+template <class Target, class Logic>
+CELLWISE_INLINE void step_leaves(const Logic& rule, const FourLeaves& leaves, int generations, Rows& middle) {
     constexpr std::size_t lanes = Vector<std::uint64_t, Target>::size;
     constexpr std::size_t band = 2 * leaf_side / lanes;
     constexpr auto place = [](std::size_t r) { return r % band * lanes + r / band; };
@@ -75,8 +75,9 @@ CELLWISE_INLINE void step_leaves(const Circuit& rule, const FourLeaves& leaves, 
         block[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
         block[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
     }
+    Circuit<Logic, Vector<std::uint64_t, Target>> circuit(rule);
     for (int g = 0; g < generations; ++g) {
-        step_block<Target>(rule, block);
+        step_block<Target>(circuit, block);
     }
     CELLWISE_UNROLL
     for (std::size_t r = 0; r < leaf_side; ++r) {
@@ -97,10 +98,10 @@ public:
     }
 
 private:
-    template <class Circuit>
+    template <class Logic>
     static void run(const LeafStepper& self, const FourLeaves& leaves, int generations, Rows& middle) {
         dispatch(self.kernel_, [&]<class Target>(Target) {
-            if constexpr (std::same_as<Circuit, Conway>) {
+            if constexpr (std::same_as<Logic, Conway>) {
                 step_leaves<Target>(Conway{}, leaves, generations, middle);
             } else {
                 step_leaves<Target>(self.table_, leaves, generations, middle);
