@@ -6,12 +6,12 @@
 
 #include <boost/random/mersenne_twister.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace cellwise {
 
@@ -39,11 +39,11 @@ public:
     }
 
     static constexpr result_type(min)() { return 0; }
-    static constexpr result_type(max)() { return rejected; }
+    static constexpr result_type(max)() { return 0xffff'ffff; }
 
     /// As `getrandbits(32)`.
     result_type operator()() {
-        if (next_ == block) {
+        if (next_ == block) [[unlikely]] {
             refill();
         }
         return words_[next_++];
@@ -74,17 +74,20 @@ public:
         }
         const auto base = static_cast<std::uint64_t>(low);
         const std::uint64_t choices = static_cast<std::uint64_t>(high) - base + 1;
-        const bool narrow = choices != 0 && choices <= rejected;
-        return static_cast<std::int64_t>(base + (narrow ? below(static_cast<result_type>(choices)) : wide(choices)));
+        const bool few = choices != 0 && choices < 128;
+        return static_cast<std::int64_t>(base + (few ? below_few(static_cast<result_type>(choices)) : below(choices)));
     }
 
     /// Equal generators give the same draws from now on.
     friend bool operator==(const PythonRandom&, const PythonRandom&) = default;
 
 private:
-    static constexpr std::size_t block = boost::random::mt19937::state_size;
-    static constexpr std::size_t lookahead = 4;
-    static constexpr result_type rejected = 0xffff'ffff; // by `below`, whatever the range
+    using Mt = boost::random::mt19937;
+    static constexpr unsigned block = Mt::state_size;
+    /// Boost's mt19937 with its tempering masks cleared. Boost tempers a word at a time, which costs twice as much as
+    /// making the word. Done here on a whole block, it is vectorised.
+    using Engine = boost::random::mersenne_twister_engine<result_type, Mt::word_size, block, Mt::shift_size, Mt::mask_bits, Mt::xor_mask,
+        Mt::tempering_u, 0, Mt::tempering_s, 0, Mt::tempering_t, 0, Mt::tempering_l, Mt::initialization_multiplier>;
     using State = std::array<std::uint32_t, block>;
 
     /// Matsumoto and Nishimura's seeding of 2002, on the one or two words of `magnitude`.
@@ -109,33 +112,49 @@ private:
         return state;
     }
 
+    static result_type temper(result_type word) {
+        word ^= word >> Mt::tempering_l; // The engine took this last step, which has no mask. It is its own inverse.
+        word ^= word >> Mt::tempering_u;
+        word ^= word << Mt::tempering_s & Mt::tempering_b;
+        word ^= word << Mt::tempering_t & Mt::tempering_c;
+        return word ^ word >> Mt::tempering_l;
+    }
+
     void refill() {
-        for (std::size_t i = 0; i < block; ++i) {
-            words_[i] = engine_();
+        for (result_type& word : words_) {
+            word = engine_();
         }
-        std::fill_n(&words_[block], lookahead, rejected);
+        for (unsigned i = 0; i < block; ++i) {
+            words_[i] = temper(words_[i]);
+            tops_[i] = static_cast<std::uint8_t>(words_[i] >> 25);
+        }
+        std::memset(&tops_[block], 0x7f, 8); // which `below_few` never accepts
         next_ = 0;
     }
 
-    /// Python rejects up to half of its draws, which no branch predictor can follow. So judge several at once.
-    CELLWISE_INLINE result_type below(result_type choices) {
+    /// `below`, for under 128 choices. Python rejects up to half of its draws, which no branch predictor can follow, so
+    /// this judges eight at once: adding 128 - limit to a word's top seven bits carries into the eighth if it fails.
+    CELLWISE_INLINE result_type below_few(result_type choices) {
+        constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
         const int unused = std::countl_zero(choices);
-        const result_type limit = choices << unused;
+        const std::uint64_t complement = (128 - (choices << unused >> 25)) * each_byte;
         while (true) {
-            const auto accepts = [&](unsigned i) { return unsigned{words_[next_ + i] < limit} << i; };
-            if (const unsigned accepted = accepts(0) | accepts(1) | accepts(2) | accepts(3); accepted != 0) {
-                next_ += static_cast<unsigned>(std::countr_zero(accepted));
+            std::uint64_t tops = 0;
+            std::memcpy(&tops, &tops_[next_], sizeof tops);
+            if (const std::uint64_t accepted = ~(tops + complement) & 128 * each_byte; accepted != 0) [[likely]] {
+                const bool little = std::endian::native == std::endian::little;
+                next_ += static_cast<unsigned>(little ? std::countr_zero(accepted) : std::countl_zero(accepted)) / 8;
                 return words_[next_++] >> unused;
             }
-            next_ += lookahead;
+            next_ += 8;
             if (next_ >= block) {
                 refill();
             }
         }
     }
 
-    /// Below 2^32 or more `choices`, where 0 stands for 2^64: a number of 65 bits.
-    std::uint64_t wide(std::uint64_t choices) {
+    /// Python's `_randbelow`. Here 0 choices stands for 2^64, a number of 65 bits.
+    std::uint64_t below(std::uint64_t choices) {
         while (true) {
             const std::uint64_t draw = getrandbits(choices == 0 ? 64 : 64 - std::countl_zero(choices));
             if (choices == 0 ? getrandbits(1) == 0 : draw < choices) {
@@ -144,9 +163,10 @@ private:
         }
     }
 
-    boost::random::mt19937 engine_;
-    std::array<result_type, block + lookahead> words_{};
-    std::size_t next_ = 0;
+    Engine engine_;
+    std::array<result_type, block> words_{};
+    std::array<std::uint8_t, block + 8> tops_{};
+    unsigned next_ = 0;
 };
 
 } // namespace cellwise

@@ -44,12 +44,7 @@ public:
     /// True with exactly the given probability, however small. It uses 16 bits, and more once in 65,536 calls. Throws
     /// `std::invalid_argument` unless the probability is in [0, 1].
     CELLWISE_INLINE bool chance(double probability) {
-        const std::int32_t digits = detail::leading_digits(detail::checked_probability(probability, "a chance"));
-        const auto drawn = static_cast<std::int32_t>(bits_.take(detail::first_digits));
-        if (drawn == digits) [[unlikely]] {
-            return detail::break_tie(bits_.words, probability);
-        }
-        return drawn < digits;
+        return detail::draw_chance(bits_, detail::checked_probability(probability, "a chance"));
     }
 
     /// Equal streams give the same draws from now on.

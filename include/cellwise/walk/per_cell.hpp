@@ -47,7 +47,7 @@ public:
 /// How many catches were made on each cell.
 class Catches : public detail::CellCounts<Catches> {
 public:
-    void on_step(const Step& step) { counts_[step.position] += step.caught ? 1 : 0; }
+    void on_step(const Step& step) { counts_[step.position] += std::uint64_t{step.caught}; }
     void serialize(auto& archive) { archive.label("Catches")(counts_); }
 };
 

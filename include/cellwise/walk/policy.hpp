@@ -54,7 +54,7 @@ CELLWISE_INLINE Offset draw_step(Policy& policy, G& rng, const Position position
         step = policy(rng);
     }
     const auto shifted = [](std::int64_t x) { return static_cast<std::uint64_t>(x) + longest_step; };
-    if (shifted(step.row) > 2 * longest_step || shifted(step.col) > 2 * longest_step) {
+    if (!BuiltIn<Policy> && (shifted(step.row) > 2 * longest_step || shifted(step.col) > 2 * longest_step)) {
         fail<std::out_of_range>(
             {"the step ", Offset{step}, " from ", Position{position}, " is longer than 2^61 cells"});
     }

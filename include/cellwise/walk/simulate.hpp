@@ -46,7 +46,7 @@ public:
           prototypes_(std::move(prototypes)) {
         if constexpr (has_lanes) {
             in_lanes_ =
-                options.kernel != Kernel::scalar && Batch<Policy, Edge>::fits(course_, policy_, needs_of<Observers...>);
+                options.kernel != Kernel::scalar && Batch<Policy, Edge, needs>::fits(course_, policy_);
         }
     }
 
@@ -73,7 +73,8 @@ public:
     }
 
 private:
-    static constexpr bool has_lanes = HasLanePolicy<Policy> && HasLaneAxis<Edge> && (WatchesLanes<Observers> && ...);
+    static constexpr Needs needs = needs_of<Observers...>;
+    static constexpr bool has_lanes = BuiltIn<Policy> && HasLaneAxis<Edge> && (WatchesLanes<Observers> && ...);
 
     /// Starting a thread costs as much as some tens of thousands of our own steps. A user's may cost anything.
     [[nodiscard]] std::size_t useful_threads() const {
@@ -105,7 +106,7 @@ private:
     void run_chunks(Foreman::Shift& shift, Observers&... observers) const {
         if constexpr (has_lanes) {
             if (in_lanes_) {
-                Batch<Policy, Edge> batch(course_, policy_, needs_of<Observers...>, options_.seed);
+                Batch<Policy, Edge, needs> batch(course_, policy_, options_.seed);
                 return for_groups(shift, most_lanes, [&](std::uint64_t first, std::size_t lanes) {
                     return run_together(batch, options_.kernel, first, lanes, options_.steps, shift, observers...);
                 });

@@ -90,7 +90,7 @@ CELLWISE_INLINE constexpr std::int32_t leading_digits(double probability) {
 }
 
 /// Settles a chance whose first digits were equal. Every operation is exact, and so is the chance, for any double.
-constexpr bool break_tie(Xoshiro<std::uint32_t>& words, double probability) {
+CELLWISE_COLD inline bool break_tie(Xoshiro<std::uint32_t>& words, double probability) {
     double rest = probability * (1 << first_digits) - leading_digits(probability);
     while (rest > 0.0) {
         rest *= 0x1p32;
@@ -101,6 +101,17 @@ constexpr bool break_tie(Xoshiro<std::uint32_t>& words, double probability) {
         rest -= digits;
     }
     return false;
+}
+
+/// True with exactly `probability`, which is in [0, 1].
+CELLWISE_INLINE bool draw_chance(BitSource<std::uint32_t>& bits, double probability) {
+    std::int32_t margin = static_cast<std::int32_t>(bits.take(first_digits)) - leading_digits(probability);
+    if (margin == 0) [[unlikely]] {
+        auto words = bits.words; // Passing the member itself would keep it out of registers.
+        margin = -std::int32_t{break_tie(words, probability)};
+        bits.words = words;
+    }
+    return margin < 0;
 }
 
 } // namespace cellwise::detail

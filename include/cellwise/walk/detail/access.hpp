@@ -3,9 +3,29 @@
 
 #include <cellwise/detail/error.hpp>
 
-namespace cellwise::walk::detail {
+#include <concepts>
+#include <type_traits>
+
+namespace cellwise::walk {
+
+struct Uniform;
+struct Uniform8;
+class Lazy;
+class Persistent;
+class Weighted;
+class Levy;
+class Follow;
+
+namespace detail {
 
 using namespace cellwise::detail;
+
+template <class T, class... Choices>
+concept OneOf = (std::same_as<T, Choices> || ...);
+
+/// A policy whose steps were checked when it was made, and which has a `LanePolicy`.
+template <class P>
+concept BuiltIn = OneOf<std::remove_const_t<P>, Uniform, Uniform8, Lazy, Persistent, Weighted, Levy, Follow>;
 
 /// A built-in policy's step for a whole vector of walkers.
 template <class Policy, class Target>
@@ -19,4 +39,5 @@ struct Access {
     static auto& counts(auto& observer) { return observer.counts_; }
 };
 
-} // namespace cellwise::walk::detail
+} // namespace detail
+} // namespace cellwise::walk

@@ -21,35 +21,32 @@ struct Needs {
     bool visited_cells = false;
     bool catch_cells = false;
     bool catches = false;
-    bool cell_numbers = false;
 };
 
 /// Advances a block of steps at a time. It lists the cells that the block visited and caught on, and leaves the
-/// counting to its caller, so one copy of the kernel serves every set of observers.
-template <HasLanePolicy Policy, HasLaneAxis Edge>
+/// counting to its caller.
+template <BuiltIn Policy, HasLaneAxis Edge, Needs Wanted>
 class Batch {
 public:
     static constexpr std::uint64_t longest_block = 256;
 
     /// Whether every number in a block fits 32 bits.
-    static bool fits(const Course<Edge>& course, const Policy& policy, Needs needs) {
+    static bool fits(const Course<Edge>& course, const Policy& policy) {
         const auto [rows, cols] = course.extent;
-        const bool numbered = needs.cell_numbers || is_rough(course) || std::same_as<Policy, Follow>;
+        const bool numbered = always_numbered || is_rough(course);
         return rows <= 1 << 29 && cols <= 1 << 29 && reach_of(policy) <= 1 << 22 &&
                (!numbered || rows * (cols + 63) < std::int64_t{1} << 31);
     }
 
-    Batch(const Course<Edge>& course, const Policy& policy, Needs needs, std::uint64_t seed)
-        : course_(course), policy_(policy), needs_(needs), reach_(reach_of(policy)), step_family_(seed, 0),
-          catch_family_(seed, 1) {
-        needs_.catches = needs.catches && course.can_catch();
-    }
+    Batch(const Course<Edge>& course, const Policy& policy, std::uint64_t seed)
+        : course_(course), policy_(policy), can_catch_(course.can_catch()), reach_(reach_of(policy)), step_family_(seed, 0),
+          catch_family_(seed, 1) {}
 
     /// Puts `count` walks at the start, numbered from `first`.
     void start(std::uint64_t first, std::size_t count) {
         const WalkState state = course_.first_state();
         step_streams_.start(step_family_, first);
-        if (needs_.catches) {
+        if (is_catching()) {
             catch_streams_.start(catch_family_, first);
         }
         for (std::size_t lane = 0; lane < most_lanes; ++lane) {
@@ -108,6 +105,10 @@ public:
     }
 
 private:
+    static constexpr bool always_numbered = Wanted.visited_cells || Wanted.catch_cells || std::same_as<Policy, Follow>;
+
+    [[nodiscard]] bool is_catching() const { return Wanted.catches && can_catch_; }
+
     /// Whether steps must look at the terrain.
     static bool is_rough(const Course<Edge>& course) {
         return course.walls != nullptr || course.targets != nullptr || course.catch_grids != nullptr;
@@ -120,13 +121,12 @@ private:
         using Pairs = LanePairs<Target>;
         constexpr bool can_end = Rough || std::same_as<Edge, Absorb>;
         // Local copies stay in registers, where members would be read again after every store.
-        const Needs needs = needs_;
+        const bool catching = is_catching();
         const LanePolicy<Policy, Target> policy(policy_);
         const LaneChance<Target> catches_anywhere(course_.catch_everywhere);
         const LaneAxis<Edge, Target> rows(course_.extent.rows, reach_);
         const LaneAxis<Edge, Target> cols(course_.extent.cols, reach_);
-        const bool numbered = needs.cell_numbers || Rough || std::same_as<Policy, Follow>;
-        const Ints stride = Ints::all(numbered ? static_cast<std::int32_t>(course_.extent.cols) : 0);
+        const Ints stride = Ints::all(always_numbered || Rough ? static_cast<std::int32_t>(course_.extent.cols) : 0);
         LaneStream<Target> step_rng(step_streams_, lane);
         LaneStream<Target> catch_rng(catch_streams_, lane);
         Pairs at{Ints::load(&row_[lane]), Ints::load(&col_[lane])};
@@ -159,14 +159,16 @@ private:
             if constexpr (std::same_as<Edge, Wrap>) {
                 unwrapped = unwrapped + step;
             }
-            if (needs.visited_cells) {
+            if constexpr (Wanted.visited_cells) {
                 visits_end = Ops::append(visits_end, view.cell, walking);
             }
-            if (needs.catches) {
+            if (catching) [[likely]] {
                 const bool by_cell = Rough && course_.catch_grids != nullptr;
                 const Ints caught = walking & (by_cell ? catch_by_cell(catch_rng, view) : catches_anywhere(catch_rng));
                 catches = catches - caught;
-                catches_end = needs.catch_cells ? Ops::append(catches_end, view.cell, caught) : catches_end;
+                if constexpr (Wanted.catch_cells) {
+                    catches_end = Ops::append(catches_end, view.cell, caught);
+                }
             }
             if (Rough && course_.targets != nullptr) {
                 walking = walking & ~stands_on(*course_.targets, at);
@@ -228,7 +230,7 @@ private:
     std::int32_t* catches_end_ = caught_.data();
     const Course<Edge>& course_;
     const Policy& policy_;
-    Needs needs_;
+    bool can_catch_;
     std::int64_t reach_;
     StreamFamily step_family_;
     StreamFamily catch_family_;

@@ -12,10 +12,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <thread>
+#include <thread> // and its durations, where <chrono> would take longer to parse than all this module
 
 namespace cellwise::walk::detail {
 

@@ -14,14 +14,8 @@
 
 namespace cellwise::walk::detail {
 
-template <class T, class... Choices>
-concept OneOf = (std::same_as<T, Choices> || ...);
-
-template <class P>
-concept HasLanePolicy = OneOf<P, Uniform, Uniform8, Lazy, Persistent, Weighted, Levy, Follow>;
-
 /// The policy's longest step along either axis.
-template <HasLanePolicy Policy>
+template <BuiltIn Policy>
 std::int64_t reach_of(const Policy& policy) {
     std::int64_t reach = 1;
     if constexpr (std::same_as<Policy, Levy>) {

@@ -27,8 +27,7 @@ template <class... Observers>
 inline constexpr Needs needs_of{
     .visited_cells = OneOf<Visits, Observers...>,
     .catch_cells = OneOf<Catches, Observers...>,
-    .catches = (!OneOf<Observers, Visits, FinalPositions, SquaredDisplacement, FirstPassage> || ...),
-    .cell_numbers = (OneOf<Observers, Visits, Catches> || ...)};
+    .catches = (!OneOf<Observers, Visits, FinalPositions, SquaredDisplacement, FirstPassage> || ...)};
 
 template <class O>
 CELLWISE_INLINE void show(O& observer, const Step& step) {
@@ -50,9 +49,8 @@ bool run_alone(const Course<Edge>& course, const Policy& prototype, std::uint64_
                std::uint64_t steps, Foreman::Shift& shift, Observers&... observers) {
     // Copying a shared table would have the threads fight over its reference count.
     std::conditional_t<OneOf<Policy, Weighted, Levy, Follow>, const Policy&, Policy> policy = prototype;
-    const bool catching = needs_of<Observers...>.catches && course.can_catch();
     Stream step_rng(seed, number);
-    Stream catch_rng(seed, number, 1);
+    BitSource<std::uint32_t> catch_bits{StreamFamily(seed, 1)[number]};
     WalkState state = course.first_state();
     std::uint64_t catches = 0;
     while (state.time < steps && state.ending == Ending::none) {
@@ -62,8 +60,8 @@ bool run_alone(const Course<Edge>& course, const Policy& prototype, std::uint64_
             course.advance(state, draw_step(policy, step_rng, state.position, state.time));
             if (state.ending != Ending::absorbed) {
                 const bool caught =
-                    catching && catch_rng.chance(course.catch_probability(state.position, state.time - 1));
-                catches += caught ? 1 : 0;
+                    needs_of<Observers...>.catches && draw_chance(catch_bits, course.catch_probability(state.position, state.time - 1));
+                catches += std::uint64_t{caught};
                 (show(observers, Step{number, state.time, state.position, course.displacement(state), caught}), ...);
             }
         }
@@ -88,13 +86,25 @@ std::uint64_t block_limit(const O& observer, std::uint64_t time) {
     return ~std::uint64_t{0};
 }
 
+/// Unrolled by hand, as -O2 does not: this loop is a fifth of the trainer's job.
+inline void count_cells(std::uint64_t* counts, std::span<const std::int32_t> cells) {
+    std::size_t i = 0;
+    for (; i + 4 <= cells.size(); i += 4) {
+        ++counts[cells[i]];
+        ++counts[cells[i + 1]];
+        ++counts[cells[i + 2]];
+        ++counts[cells[i + 3]];
+    }
+    for (; i < cells.size(); ++i) {
+        ++counts[cells[i]];
+    }
+}
+
 template <class O, class Batch>
 void show_block(O& observer, const Batch& batch, std::size_t lanes) {
     if constexpr (OneOf<O, Visits, Catches>) {
         std::uint64_t* counts = Access::counts(observer).data();
-        for (const std::int32_t cell : std::same_as<O, Visits> ? batch.visited_cells() : batch.catch_cells()) {
-            ++counts[cell];
-        }
+        count_cells(counts, std::same_as<O, Visits> ? batch.visited_cells() : batch.catch_cells());
     } else if constexpr (std::same_as<O, SquaredDisplacement>) {
         for (std::size_t lane = 0; lane < lanes; ++lane) {
             if (const Summary now = batch.summary(lane); now.time == batch.time() && now.ending != Ending::absorbed) {
