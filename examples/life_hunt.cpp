@@ -59,10 +59,9 @@ void draw(const std::string& file, auto hunter, const std::vector<cw::BitGrid>& 
     }
     cw::io::GifWriter gif(file, hunt.extent, {.frame_milliseconds = 150});
     cw::Stream rng(hunt.seed, 0);
-    gif.add(boards[0]);
-    while (hunter.time() < hunt.steps) {
-        hunter.step(rng);
-        gif.add(boards[hunter.time()]);
+    gif.add(boards[0], {hunter.position()});
+    for (std::size_t time = 1; time < boards.size(); ++time) {
+        gif.add(boards[time], {hunter.step(rng)});
     }
     gif.finish();
 }

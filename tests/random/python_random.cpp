@@ -17,9 +17,14 @@ std::array<std::uint64_t, 4> python_digests(cw::PythonRandom rng) {
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
     constexpr std::int64_t word = std::int64_t{1} << 32;
     constexpr std::int64_t e15 = 1'000'000'000'000'000;
-    const std::vector<std::pair<std::int64_t, std::int64_t>> ranges{
-        {0, 3},        {1, 6},    {7, 7},      {-5, 5}, {0, 63}, {1, 127}, {0, 127},   {0, word / 2 - 1},     {0, word - 2},
-        {0, word - 1}, {0, word}, {-e15, e15}, {0, most}, {-most - 1, most - 1}, {-most - 1, most}};
+    const std::vector<std::pair<std::int64_t, std::int64_t>> ranges{{0, 3},           {1, 6},
+                                                                    {7, 7},           {-5, 5},
+                                                                    {0, 63},          {1, 127},
+                                                                    {0, 127},         {0, word / 2 - 1},
+                                                                    {0, word - 2},    {0, word - 1},
+                                                                    {0, word},        {-e15, e15},
+                                                                    {0, most},        {-most - 1, most - 1},
+                                                                    {-most - 1, most}};
     std::array<std::uint64_t, 4> digests{rng()};
     const auto add = [&](std::size_t i, auto draw) {
         digests[i] = digests[i] * 1000003 + static_cast<std::uint64_t>(draw);

@@ -86,8 +86,10 @@ private:
     static constexpr unsigned block = Mt::state_size;
     /// Boost's mt19937 with its tempering masks cleared. Boost tempers a word at a time, which costs twice as much as
     /// making the word. Done here on a whole block, it is vectorised.
-    using Engine = boost::random::mersenne_twister_engine<result_type, Mt::word_size, block, Mt::shift_size, Mt::mask_bits, Mt::xor_mask,
-        Mt::tempering_u, 0, Mt::tempering_s, 0, Mt::tempering_t, 0, Mt::tempering_l, Mt::initialization_multiplier>;
+    using Engine =
+        boost::random::mersenne_twister_engine<result_type, Mt::word_size, block, Mt::shift_size, Mt::mask_bits,
+                                               Mt::xor_mask, Mt::tempering_u, 0, Mt::tempering_s, 0, Mt::tempering_t, 0,
+                                               Mt::tempering_l, Mt::initialization_multiplier>;
     using State = std::array<std::uint32_t, block>;
 
     /// Matsumoto and Nishimura's seeding of 2002, on the one or two words of `magnitude`.

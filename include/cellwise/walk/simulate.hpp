@@ -45,8 +45,7 @@ public:
         : course_(Access::course(walker)), policy_(walker.policy()), options_(options),
           prototypes_(std::move(prototypes)) {
         if constexpr (has_lanes) {
-            in_lanes_ =
-                options.kernel != Kernel::scalar && Batch<Policy, Edge, needs>::fits(course_, policy_);
+            in_lanes_ = options.kernel != Kernel::scalar && Batch<Policy, Edge, needs>::fits(course_, policy_);
         }
     }
 

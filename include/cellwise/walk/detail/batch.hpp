@@ -39,8 +39,8 @@ public:
     }
 
     Batch(const Course<Edge>& course, const Policy& policy, std::uint64_t seed)
-        : course_(course), policy_(policy), can_catch_(course.can_catch()), reach_(reach_of(policy)), step_family_(seed, 0),
-          catch_family_(seed, 1) {}
+        : course_(course), policy_(policy), can_catch_(course.can_catch()), reach_(reach_of(policy)),
+          step_family_(seed, 0), catch_family_(seed, 1) {}
 
     /// Puts `count` walks at the start, numbered from `first`.
     void start(std::uint64_t first, std::size_t count) {

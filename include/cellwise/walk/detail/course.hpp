@@ -60,8 +60,9 @@ public:
     /// After the step that starts at `time`.
     [[nodiscard]] CELLWISE_INLINE double catch_probability(Position p, std::uint64_t time) const {
         if (catch_grids == nullptr) [[likely]] {
- return catch_everywhere; }
- return catch_grids->at(time)[p];
+            return catch_everywhere;
+        }
+        return catch_grids->at(time)[p];
     }
 
     [[nodiscard]] CELLWISE_INLINE WalkState first_state() const {

@@ -59,8 +59,8 @@ bool run_alone(const Course<Edge>& course, const Policy& prototype, std::uint64_
         while (state.time < pause && state.ending == Ending::none) {
             course.advance(state, draw_step(policy, step_rng, state.position, state.time));
             if (state.ending != Ending::absorbed) {
-                const bool caught =
-                    needs_of<Observers...>.catches && draw_chance(catch_bits, course.catch_probability(state.position, state.time - 1));
+                const bool caught = needs_of<Observers...>.catches &&
+                                    draw_chance(catch_bits, course.catch_probability(state.position, state.time - 1));
                 catches += std::uint64_t{caught};
                 (show(observers, Step{number, state.time, state.position, course.displacement(state), caught}), ...);
             }
