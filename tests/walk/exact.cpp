@@ -61,7 +61,7 @@ TEST_CASE("ensembles agree with exact answers") {
     const walk::Terrain bare{.catch_probability = 0.15};
     const walk::Terrain rough{scatter(extent, rng, 0.15), scatter(extent, rng, 0.05), random_chances(extent, rng)};
     for (const walk::Terrain& terrain : {bare, rough}) {
-        const auto check = [&](auto policy, auto boundary) {
+        const auto check = [&](const auto& policy, auto boundary) {
             check_against_exact(walk::Walker(extent, extent.centre(), policy, boundary, terrain));
         };
         check(walk::Uniform{}, cw::Clamp{});

@@ -61,7 +61,7 @@ void check_terrains(const auto& policy_for, auto boundary) {
     }
 }
 
-auto always(auto policy) {
+auto always(const auto& policy) {
     return [policy](cw::Extent, cw::Stream&) { return policy; };
 }
 

@@ -31,6 +31,9 @@ public:
     friend bool operator==(const CellCounts&, const CellCounts&) = default;
 
 protected:
+    Grid<std::uint64_t>& cells() { return counts_; }
+
+private:
     friend Access;
     Grid<std::uint64_t> counts_;
 };
@@ -40,15 +43,15 @@ protected:
 /// How often a walker stood on each cell after a step, one that stayed put included. The start does not count.
 class Visits : public detail::CellCounts<Visits> {
 public:
-    void on_step(const Step& step) { ++counts_[step.position]; }
-    void serialize(auto& archive) { archive.label("Visits")(counts_); }
+    void on_step(const Step& step) { ++cells()[step.position]; }
+    void serialize(auto& archive) { archive.label("Visits")(cells()); }
 };
 
 /// How many catches were made on each cell.
 class Catches : public detail::CellCounts<Catches> {
 public:
-    void on_step(const Step& step) { counts_[step.position] += std::uint64_t{step.caught}; }
-    void serialize(auto& archive) { archive.label("Catches")(counts_); }
+    void on_step(const Step& step) { cells()[step.position] += std::uint64_t{step.caught}; }
+    void serialize(auto& archive) { archive.label("Catches")(cells()); }
 };
 
 /// How many walks finished on each cell. Those that were absorbed are on none.
@@ -57,7 +60,7 @@ public:
     /// The probability of finishing on `position`. Throws `std::out_of_range` if it is off the grid.
     template <class = void>
     [[nodiscard]] Estimate share(Position position) const {
-        return detail::share(counts_.at(position), walks_);
+        return detail::share(counts().at(position), walks_);
     }
 
     template <class = void>
@@ -67,7 +70,7 @@ public:
     }
 
     void on_finish(const Summary& summary) {
-        counts_[summary.position] += summary.ending == Ending::absorbed ? 0 : 1;
+        cells()[summary.position] += summary.ending == Ending::absorbed ? 0 : 1;
         ++walks_;
     }
 
@@ -77,7 +80,7 @@ public:
         walks_ += other.walks_;
     }
 
-    void serialize(auto& archive) { archive.label("FinalPositions")(counts_, walks_); }
+    void serialize(auto& archive) { archive.label("FinalPositions")(cells(), walks_); }
     friend bool operator==(const FinalPositions&, const FinalPositions&) = default;
 
 private:

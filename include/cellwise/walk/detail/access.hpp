@@ -36,7 +36,7 @@ struct Access {
     static const auto& course(const auto& walker) { return walker.course_; }
     static const auto& plan(const auto& policy) { return policy.plan_; }
     static const auto& grids(const auto& catch_probability) { return catch_probability.grids_; }
-    static auto& counts(auto& observer) { return observer.counts_; }
+    static auto& counts(auto& observer) { return observer.cells(); }
 };
 
 } // namespace detail

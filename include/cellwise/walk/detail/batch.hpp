@@ -69,6 +69,10 @@ public:
                 advance_on<Target>(steps);
             }
         });
+        // Before this time, even the longest steps cannot have come near to overflowing a displacement.
+        for (std::size_t lane = 0; time_ >> 39 != 0 && lane < most_lanes; ++lane) {
+            Course<Edge>::checked_displacement({totals_.rows[lane], totals_.cols[lane]});
+        }
     }
 
     template <class Target>
@@ -96,12 +100,7 @@ public:
         const Ending ending = walking_[lane] != 0           ? Ending::none
                               : course_.is_target(position) ? Ending::arrived
                                                             : Ending::absorbed;
-        return {first_ + lane,
-                totals_.steps[lane],
-                position,
-                Course<Edge>::checked_displacement(displacement),
-                totals_.catches[lane],
-                ending};
+        return {first_ + lane, totals_.steps[lane], position, displacement, totals_.catches[lane], ending};
     }
 
 private:

@@ -89,6 +89,13 @@ public:
         ++state.time;
     }
 
+    CELLWISE_INLINE static Offset checked_displacement(Offset d) {
+        if (d.row < -longest_side || d.row > longest_side || d.col < -longest_side || d.col > longest_side) {
+            fail<std::overflow_error>({"the walk's displacement ", Offset{d}, " has passed 2^62 cells"});
+        }
+        return d;
+    }
+
     Extent extent;
     Position start;
     B boundary;
@@ -96,13 +103,6 @@ public:
     const BitGrid* targets = nullptr;
     const Timetable<double>* catch_grids = nullptr;
     double catch_everywhere = 0.0;
-
-    CELLWISE_INLINE static Offset checked_displacement(Offset d) {
-        if (d.row < -longest_side || d.row > longest_side || d.col < -longest_side || d.col > longest_side) {
-            fail<std::overflow_error>({"the walk's displacement ", Offset{d}, " has passed 2^62 cells"});
-        }
-        return d;
-    }
 
 private:
     const BitGrid* if_given(const BitGrid& grid, const char* what) const {
