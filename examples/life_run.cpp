@@ -76,7 +76,7 @@ void run(const Job& job, auto advance, auto frame) {
 
 template <class Boundary>
 void run_on_board(const Job& job, cw::io::PatternFile& file) {
-    // The board, and the stepper's second one.
+    // The board with the stepper's halos, and a pattern of its cells.
     const cw::Extent extent = file.bounds->extent;
     const double bytes = 2.2 * static_cast<double>(extent.rows) * static_cast<double>(extent.cols + 64) / 8;
     support::require_memory(bytes, "the " + to_string(extent) + " board");

@@ -7,9 +7,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BASE = {"detail", "grid", "random"}
-CORE = BASE | {"walk", "life", "mdp"}
+CORE = BASE | {"execution", "walk", "life", "mdp"}
 MAY_INCLUDE = {
     "detail": {"detail"},
+    "execution": {"detail"},
     "grid": {"detail", "grid"},
     "random": {"detail", "random"},
     "walk": BASE | {"walk"},
@@ -48,9 +49,9 @@ def main() -> int:
     for path in headers:
         module = module_of(path.relative_to(ROOT / "include").as_posix())
         faults += [(path, n, fault) for n, header in includes(path) if (fault := fault_in_library(module, header))]
-    for path in [*ROOT.glob("examples/*.cpp"), *ROOT.glob("examples/manual/*.cpp")]:
+    for path in sorted(ROOT.glob("examples/**/*.[ch]pp")):
         lines = enumerate(path.read_text().splitlines(), 1)
-        faults += [(path, n, "examples use public names only") for n, line in lines if re.search(r"detail(/|::)", line)]
+        faults += [(path, n, "examples use public names only") for n, line in lines if re.search(r"\bdetail(/|::|;)", line)]
     for path, line, fault in faults:
         print(f"{path.relative_to(ROOT)}:{line}: {fault}", file=sys.stderr)
     print(f"{len(headers)} headers checked, {len(faults)} faults")

@@ -89,8 +89,7 @@ std::uint64_t Snapshot::bytes() const {
     if (const Board* board = std::get_if<Board>(&cells)) {
         return static_cast<std::uint64_t>(board->grid.rows()) * board->grid.words(0).size_bytes();
     }
-    const auto& tree = cw::life::detail::PatternTree::data(std::get<Pattern>(cells)).tree;
-    return tree ? tree->nodes.capacity() * sizeof(tree->nodes[0]) : 0;
+    return std::get<Pattern>(cells).memory_used();
 }
 
 Universe::Universe(const cw::io::PatternFile& file)

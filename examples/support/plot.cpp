@@ -1,33 +1,16 @@
 #include "support/plot.hpp"
 
-#include <cellwise/io/detail/console.hpp>
-#include <cellwise/io/detail/file.hpp>
-#include <cellwise/io/detail/text.hpp>
+#include <cellwise/io/writable.hpp>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cctype>
 #include <stdexcept>
+#include <system_error>
 
 namespace support {
 namespace {
-
-namespace detail = cellwise::io::detail;
-
-void check_writable(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(path, error);
-    if (!std::filesystem::status_known(status)) { // Such as a name that is too long.
-        detail::fail_file("write", path, error.value());
-    }
-    if (!std::filesystem::is_fifo(status)) {
-        const detail::FileWriter trial(path);
-    } else if (access(path.c_str(), W_OK) != 0) { // Opening a pipe waits for its reader, and closing it sends it away.
-        detail::fail_file("write", path);
-    }
-}
 
 /// ".a", ".a or .b", ".a, .b or .c".
 std::string alternatives(const std::vector<std::string>& words) {
@@ -44,7 +27,7 @@ Reader<std::string> output_file(const std::vector<std::string>& extensions) {
                     throw std::invalid_argument(fmt::format("\"{}\" must end in {}", path, alternatives(extensions)));
                 }
                 try {
-                    check_writable(path);
+                    cellwise::io::check_writable(path);
                 } catch (const std::system_error& error) {
                     throw std::invalid_argument(error.what());
                 }
@@ -53,11 +36,9 @@ Reader<std::string> output_file(const std::vector<std::string>& extensions) {
 }
 
 bool has_extension(std::string_view path, std::string_view extension) {
-    return detail::lower_case(path).ends_with(detail::lower_case(extension));
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return path.size() >= extension.size() &&
+           std::ranges::equal(path.substr(path.size() - extension.size()), extension, {}, lower, lower);
 }
-
-bool colour_on_stdout() { return detail::shows_colour(stdout); }
-
-int terminal_columns() { return detail::columns_of(stdout); }
 
 } // namespace support

@@ -16,10 +16,4 @@ Reader<std::string> output_file(const std::vector<std::string>& extensions);
 /// Whether `path` ends in `extension`, in either case.
 bool has_extension(std::string_view path, std::string_view extension);
 
-/// False for a pipe or file, under NO_COLOR, and on a dumb terminal.
-bool colour_on_stdout();
-
-/// The width of the terminal on stdout, or else COLUMNS, or else 80.
-int terminal_columns();
-
 } // namespace support

@@ -1,7 +1,7 @@
 // One line on stderr that says how far a long job has come.
 #pragma once
 
-#include <cellwise/detail/progress.hpp>
+#include <cellwise/execution.hpp>
 
 #include <chrono>
 #include <string>

@@ -1,7 +1,7 @@
 // Turns what a person typed, as a flag or as an answer, into a checked value.
 #pragma once
 
-#include <cellwise/detail/threads.hpp>
+#include <cellwise/execution.hpp>
 
 #include <cstdint>
 #include <functional>

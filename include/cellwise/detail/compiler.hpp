@@ -6,9 +6,12 @@
 #define CELLWISE_INLINE [[gnu::always_inline]] inline
 /// Keeps a rare path, such as building an error message, out of its caller.
 #define CELLWISE_COLD [[gnu::cold, gnu::noinline]]
+/// Unrolls the next loop, of at most 32 rounds, in full.
+#define CELLWISE_UNROLL _Pragma("GCC unroll 32")
 #else
 #define CELLWISE_INLINE inline
 #define CELLWISE_COLD
+#define CELLWISE_UNROLL
 #endif
 
 // Define CELLWISE_NO_VECTORS in every file of a program to build only the 64-bit kernels, as other compilers do.

@@ -53,6 +53,11 @@ public:
     /// The smallest box round the live cells.
     [[nodiscard]] Box bounding_box() const { return data_.box; }
 
+    /// The bytes that hold the cells, which copies share.
+    [[nodiscard]] std::uint64_t memory_used() const {
+        return data_.tree ? data_.tree->nodes.capacity() * sizeof(data_.tree->nodes[0]) : 0;
+    }
+
     /// Whether the cell at `p`, which may be anywhere, is live.
     [[nodiscard]] bool test(Position p) const { return detail::test_cell(data_, p); }
 

@@ -5,6 +5,7 @@
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/discounted.hpp>
 #include <cellwise/mdp/detail/exact.hpp>
+#include <cellwise/mdp/detail/misfit.hpp>
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/model.hpp>
 #include <cellwise/mdp/solution.hpp>
@@ -85,5 +86,12 @@ Solution evaluate_policy(const M& model, std::span<const std::size_t> policy, co
     }
     return solution;
 }
+
+template <class M, class Fault = detail::FaultOf<M>>
+void solve(const M&, const SolveOptions& = {}) = delete;
+template <class M, class Fault = detail::FaultOf<M>>
+void policy_iteration(const M&, const SolveOptions& = {}) = delete;
+template <class M, class Fault = detail::FaultOf<M>>
+void evaluate_policy(const M&, std::span<const std::size_t>, const SolveOptions& = {}) = delete;
 
 } // namespace cellwise::mdp

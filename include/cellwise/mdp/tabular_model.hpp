@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/misfit.hpp>
 #include <cellwise/mdp/detail/outcome_view.hpp>
 #include <cellwise/mdp/model.hpp>
 
@@ -103,6 +104,8 @@ public:
     /// is not finite. Throws `std::length_error` past 2^32 - 3 states or transitions.
     template <Model M>
     explicit TabularModel(const M& model) : table_(detail::pack(model)) {}
+    template <class M, class Fault = detail::FaultOf<M>>
+    explicit TabularModel(const M&) = delete;
 
     [[nodiscard]] std::size_t num_states() const { return table_.first_row.empty() ? 0 : table_.first_row.size() - 1; }
 

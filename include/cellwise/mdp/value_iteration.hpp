@@ -6,6 +6,7 @@
 #include <cellwise/detail/threads.hpp>
 #include <cellwise/mdp/actions.hpp>
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/misfit.hpp>
 #include <cellwise/mdp/detail/unstall.hpp>
 #include <cellwise/mdp/model.hpp>
 #include <cellwise/mdp/sweeper.hpp>
@@ -117,5 +118,8 @@ ValueIterationResult value_iteration(const M& model, const ValueIterationOptions
         return static_cast<std::size_t>(uniform_int(rng, 0, static_cast<std::int64_t>(count) - 1));
     });
 }
+
+template <class M, class Fault = detail::FaultOf<M>>
+void value_iteration(const M&, const ValueIterationOptions& = {}) = delete;
 
 } // namespace cellwise::mdp

@@ -39,6 +39,13 @@ concept HasChance = requires(G& rng, double probability) {
     { rng.chance(probability) } -> std::same_as<bool>;
 };
 
+// NOLINTNEXTLINE(readability-identifier-naming): this is read as a sentence, in the compiler's error
+struct a_generator_needs_result_type_and_min_and_max_and_a_call_operator {};
+
+template <class G>
+    requires(!Generator<G>)
+using GeneratorFault = a_generator_needs_result_type_and_min_and_max_and_a_call_operator;
+
 /// Whether `G` gives every value of `Word`, and no others.
 template <class Word, Generator G>
 bool fills() {
@@ -96,5 +103,11 @@ CELLWISE_INLINE bool chance(G& rng, double probability) {
         return detail::draw_unit(rng) < probability;
     }
 }
+
+// These put what a generator lacks on the first line of the compiler's error.
+template <class G, class Fault = detail::GeneratorFault<G>>
+void uniform_int(G&, std::int64_t, std::int64_t) = delete;
+template <class G, class Fault = detail::GeneratorFault<G>>
+void chance(G&, double) = delete;
 
 } // namespace cellwise

@@ -45,6 +45,9 @@ concept HasPrepare = requires(O& observer, Extent extent, std::uint64_t steps) {
 template <class O>
 concept HasMerge = requires(O& observer, const O& other) { observer.merge(other); };
 
+// NOLINTNEXTLINE(readability-identifier-naming): this is read as a sentence, in the compiler's error
+struct an_observer_needs_copying_and_merge_and_either_on_step_or_on_finish {};
+
 } // namespace detail
 
 /// Has `on_step(const Step&)`, `on_finish(const Summary&)` or both, and `merge(const O&)`, which adds what another copy

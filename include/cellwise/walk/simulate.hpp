@@ -155,4 +155,10 @@ template <class Policy, class Edge, Observer... Observers>
     return detail::Simulation<Policy, Edge, Observers...>(walker, options, {std::move(observers)...}).run();
 }
 
+// Puts what an observer lacks on the first line of the compiler's error.
+template <class Policy, class Edge, class... Observers,
+          class Fault = detail::an_observer_needs_copying_and_merge_and_either_on_step_or_on_finish>
+    requires(!(Observer<Observers> && ...))
+void simulate(const Walker<Policy, Edge>&, const SimulateOptions&, Observers...) = delete;
+
 } // namespace cellwise::walk

@@ -22,8 +22,12 @@ namespace cellwise::walk {
 ///
 /// Constructors throw `std::out_of_range` if `start` is off the grid. They throw `std::invalid_argument` if it is on a
 /// wall, if a side is not from 1 to 2^62, or if the terrain or a plan has another extent.
-template <StepPolicy Policy = Uniform, Boundary Edge = Clamp>
+template <class Policy = Uniform, class Edge = Clamp>
 class Walker {
+    // As constraints, these would be reported only after a list of every constructor.
+    static_assert(StepPolicy<Policy>, "a policy must be a copyable functor (rng) or (rng, position, time) -> Offset");
+    static_assert(Boundary<Edge>, "a boundary must be copyable, and have fold(x, size) const");
+
 public:
     CELLWISE_INLINE Walker(Extent extent, Position start, Policy policy = {}, Edge boundary = {})
         : course_(extent, start, std::move(boundary)), policy_(std::move(policy)), state_(course_.first_state()) {

@@ -5,6 +5,7 @@
 // board, so the halos of all of them are saved before any is run.
 #pragma once
 
+#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/boundary.hpp>
 #include <cellwise/life/detail/activity.hpp>
@@ -66,7 +67,7 @@ public:
         for (std::int64_t front = loaded_.begin; front - depth_ < tile_.rows.end; front += band) {
             load(Interval{front, front + band} & loaded_, border);
             for (std::int64_t age = 1; age <= depth_; ++age) {
-                prefetch(front + band + age - 1);
+                prefetch_row(front + band + age - 1);
                 const Interval unspoilt{loaded_.begin + (top_halo_ ? age : 0), loaded_.end - (bottom_halo_ ? age : 0)};
                 const Interval rows = Interval{front - age, front + band - age} & unspoilt;
                 if (!rows.empty()) {
@@ -105,12 +106,10 @@ private:
     }
 
     /// The hardware does not foresee the jump from one row of a tile to the next, so each generation asks for one row.
-    CELLWISE_INLINE void prefetch([[maybe_unused]] std::int64_t r) const {
-#if CELLWISE_HAS_VECTORS
+    CELLWISE_INLINE void prefetch_row(std::int64_t r) const {
         for (std::int64_t w = tile_.words.begin; !full_width_ && r < tile_.rows.end && w < tile_.words.end; w += 8) {
-            __builtin_prefetch(board_row(r) + w, 1, 2);
+            cellwise::detail::prefetch<true>(board_row(r) + w);
         }
-#endif
     }
 
     void load(Interval rows, const Word* border) const {

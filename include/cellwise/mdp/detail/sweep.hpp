@@ -9,6 +9,7 @@
 //     relax(...)           cheaper steps towards the fixed point, on which no bound relies
 #pragma once
 
+#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/team.hpp>
 #include <cellwise/detail/threads.hpp>
@@ -65,14 +66,7 @@ inline double backup_error(const Summary& summary, double largest_value) {
     return relative * (summary.largest_reward + largest_value) + 0x1p-800; // the last term covers `flushed`
 }
 
-/// Asks for `array[index]` to be cached. The index may be past the end.
-template <class T>
-CELLWISE_INLINE void prefetch([[maybe_unused]] const T* array, [[maybe_unused]] std::size_t index) {
-#if CELLWISE_HAS_VECTORS
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer that far past the end may not be formed
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(array) + index * sizeof(T)));
-#endif
-}
+using cellwise::detail::prefetch;
 
 /// Threads that would each have too little to do are left out.
 inline std::size_t team_size(Threads threads, const Summary& summary) {

@@ -16,12 +16,6 @@
 #include <cstdint>
 #include <utility>
 
-#if CELLWISE_HAS_VECTORS
-#define CELLWISE_UNROLL _Pragma("GCC unroll 32")
-#else
-#define CELLWISE_UNROLL
-#endif
-
 namespace cellwise::life::detail::hashlife {
 
 /// Lane i takes the value of lane i + `By`, round the end.
@@ -115,5 +109,3 @@ private:
 };
 
 } // namespace cellwise::life::detail::hashlife
-
-#undef CELLWISE_UNROLL

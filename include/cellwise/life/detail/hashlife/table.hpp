@@ -1,6 +1,7 @@
 // A set of leaves or of branches, which numbers them in the order of their arrival.
 #pragma once
 
+#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/pages.hpp>
@@ -17,11 +18,7 @@ namespace cellwise::life::detail::hashlife {
 /// The most keys that one call looks up.
 inline constexpr std::size_t most_at_once = 320;
 
-CELLWISE_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__) || defined(__clang__)
-    __builtin_prefetch(address);
-#endif
-}
+using cellwise::detail::prefetch;
 
 /// The items lie in one array, and an open-addressed index finds them. A slot holds an item's number in its low bits,
 /// and part of its hash in those left over, so a search seldom reads an item other than the one that it wants. Item 0

@@ -1,0 +1,40 @@
+// Any bytes with a right checksum are either refused as documented, or are an ensemble that can be read and merged.
+#include <cellwise/walk.hpp>
+
+#include <cstdlib>
+#include <string>
+
+namespace cw = cellwise;
+namespace walk = cellwise::walk;
+
+namespace {
+
+auto read(const std::string& bytes) {
+    return walk::from_bytes<walk::Visits, walk::FinalPositions, walk::CatchesPerWalk, walk::SquaredDisplacement,
+                            walk::FirstPassage>(bytes);
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    walk::detail::Archive<false> sealed{{reinterpret_cast<const char*>(data), size}};
+    std::uint64_t sum = walk::detail::checksum(sealed.bytes);
+    sealed(sum);
+    try {
+        auto ensemble = read(sealed.bytes);
+        if (to_bytes(read(to_bytes(ensemble))) != to_bytes(ensemble)) {
+            std::abort();
+        }
+        static_cast<void>(ensemble.get<walk::CatchesPerWalk>().histogram());
+        for (const std::uint64_t time : ensemble.get<walk::SquaredDisplacement>().times()) {
+            static_cast<void>(ensemble.get<walk::SquaredDisplacement>().at(time));
+        }
+        auto next = ensemble;
+        next.first_walk += next.walks;
+        ensemble.merge(next);
+    } catch (const std::invalid_argument&) {
+        return 0;
+    }
+    return 0;
+}
