@@ -3,6 +3,7 @@
 #include "support/life/patterns.hpp"
 #include "support/question.hpp"
 
+#include <cellwise/io/printable.hpp>
 #include <cellwise/life.hpp>
 #include <cellwise/random.hpp>
 
@@ -136,7 +137,7 @@ int main(int argc, char** argv) {
         GameOfLife game(extent.rows, extent.cols, settings);
         try {
             if (pattern) {
-                game.start_pattern_game(support::printable(std::filesystem::path(*pattern).filename().string()), file);
+                game.start_pattern_game(cw::io::printable(std::filesystem::path(*pattern).filename().string()), file);
                 fmt::print("\n");
                 game.play_game(pattern_steps.ask(game.preview()));
             } else {

@@ -49,7 +49,8 @@ void print_catches(const char* name, const auto& walker, const Hunt& hunt) {
                                         .on_progress = progress.callback()};
     const auto [totals] = walk::simulate(walker, options, walk::CatchesPerWalk{}).observers;
     progress.wipe();
-    fmt::print("{:<22}{:8.3f} +/- {:.3f}\n", name, totals.mean().mean, totals.mean().standard_error);
+    fmt::print("{:<22}{:>8} +/- {}\n", name, support::rounded(totals.mean().mean, 3),
+               support::rounded(totals.mean().standard_error, 3));
 }
 
 /// A GIF replays the ensemble's first walk. A PNG shows where the hunter can expect to spend its steps.
@@ -90,7 +91,7 @@ void run(const Hunt& hunt) {
     fmt::print("A {} torus, with {} live cells at first and {} after {} steps.\n", to_string(hunt.extent),
                boards.front().population(), boards.back().population(), hunt.steps);
     fmt::print("Pokemon caught, with the standard error of {} walks:\n\n", hunt.walks);
-    fmt::print("{:<22}{:8.3f}\n", "Planned expectation", plan.values[0][hunt.extent.index(start)]);
+    fmt::print("{:<22}{:>8}\n", "Planned expectation", support::rounded(plan.values[0][hunt.extent.index(start)], 3));
     print_catches("Following the plan", hunter, hunt);
     print_catches("Wandering", wanderer, hunt);
     if (hunt.plot) {

@@ -78,7 +78,7 @@ template <class Boundary>
 void run_on_board(const Job& job, cw::io::PatternFile& file) {
     // The board with the stepper's halos, and a pattern of its cells.
     const cw::Extent extent = file.bounds->extent;
-    const double bytes = 2.2 * static_cast<double>(extent.rows) * static_cast<double>(extent.cols + 64) / 8;
+    const double bytes = support::grid_bytes(extent, 2.2 / 8);
     support::require_memory(bytes, "the " + to_string(extent) + " board");
     if (job.megabytes && bytes > static_cast<double>(*job.megabytes * megabyte)) {
         throw std::length_error(

@@ -42,14 +42,17 @@ std::uint64_t run_one_simulation(cw::Grid<std::uint64_t>& counts, double prob, s
 }
 
 std::string show_count(std::uint64_t count) { return std::to_string(count); }
-std::string show_count(double expected) { return fmt::format("{:.2f}", expected); }
+std::string show_count(double expected) { return support::rounded(expected, 2); }
 
 /// `totals` is null for expected counts, which have no best or worst simulation.
 template <class Count>
 void report(const cw::Grid<Count>& counts, const walk::Tally* totals, const Flags& flags) {
     const auto [least, most] = std::ranges::minmax(counts);
     const Count total = std::accumulate(counts.begin(), counts.end(), Count{});
-    const std::size_t width = std::max<std::size_t>(4, show_count(most).size() + 1);
+    std::size_t width = 4;
+    for (const Count count : counts) {
+        width = std::max(width, show_count(count).size() + 1);
+    }
     for (const cw::Position p : counts.extent().positions()) {
         fmt::print("{}{:>{}}", p.col == 0 ? "\n" : "", show_count(counts[p]), width);
     }

@@ -5,6 +5,8 @@
 #include "support/program.hpp"
 #include "support/window/window.hpp"
 
+#include <cellwise/io/printable.hpp>
+
 #include <chrono>
 #include <random>
 
@@ -101,16 +103,18 @@ int main(int argc, char** argv) {
             throw std::invalid_argument("a bounded board needs both --rows and --cols");
         }
         cellwise::io::PatternFile file = editor::open_pattern(path.value_or(""), rule);
-        if (rows) {
-            file.bounds = {.extent = {*rows, *cols}, .torus = file.bounds && file.bounds->torus};
+        if (rows) { // As a rule's suffix, so that the pattern is moved onto the board, and what is saved opens again.
+            const cellwise::io::Bounds bounds{.extent = {*rows, *cols}, .torus = file.bounds && file.bounds->torus};
+            const std::string text = cellwise::io::format_pattern(file, {cellwise::io::PatternFormat::macrocell});
+            file = cellwise::io::parse_pattern(text, {.rule = to_string(file.rule) + to_string(bounds)});
         }
         editor::Editor editor(file, {.source = path.value_or(""),
                                      .recovery_folder = editor::recovery_folder(),
                                      .seed = seed ? *seed : std::random_device{}()});
-        const std::string title = path ? support::printable(*path) + " - Life editor" : "Life editor";
+        const std::string title = path ? cellwise::io::printable(*path) + " - Life editor" : "Life editor";
         run(editor, *support::open_window({.title = title, .size = editor::usual_size, .close_on_signal = true}));
         if (!editor.message().text.empty()) {
-            fmt::print("{}\n", support::printable(editor.message().text));
+            fmt::print("{}\n", cellwise::io::printable(editor.message().text));
         }
     });
 }

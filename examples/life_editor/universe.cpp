@@ -98,8 +98,7 @@ Universe::Universe(const cw::io::PatternFile& file)
     if (bounds_) {
         constexpr double copies = 5; // the board, the stepper's, a new soup, and one each to undo and redo
         const cw::Extent extent = bounds_->extent;
-        support::require_memory(area({extent.rows, extent.cols / 64 + 1}) * 8 * copies,
-                                "a " + to_string(extent) + " board");
+        support::require_memory(support::grid_bytes(extent, copies / 8), "a " + to_string(extent) + " board");
         use_board({cw::io::bounded_board(file.pattern, *bounds_)});
     } else {
         use_plane(file.pattern);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <stdexcept>
 
@@ -26,10 +27,15 @@ std::uint64_t memory_bytes() {
     return bytes;
 }
 
+double grid_bytes(cellwise::Extent extent, double bytes_per_cell) {
+    const auto cols = static_cast<double>(extent.cols);
+    return static_cast<double>(extent.rows) * (bytes_per_cell < 1 ? 64 * std::ceil(cols / 64) : cols) * bytes_per_cell;
+}
+
 void require_memory(double bytes, std::string_view what) {
     const double usable = 0.85 * static_cast<double>(memory_bytes());
     if (bytes > usable) {
-        throw std::length_error(fmt::format("{} is too large for memory: it needs {:.3g} GB, and {:.3g} GB can be had",
+        throw std::length_error(fmt::format("{} is too large for memory: it needs {:.2f} GB, and {:.2f} GB can be had",
                                             what, bytes / 1e9, usable / 1e9));
     }
 }

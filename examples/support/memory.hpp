@@ -1,6 +1,8 @@
 // Refuses a job that cannot fit, before the system kills it halfway.
 #pragma once
 
+#include <cellwise/grid/extent.hpp>
+
 #include <cstdint>
 #include <string_view>
 
@@ -8,6 +10,9 @@ namespace support {
 
 /// The least of the machine's memory, the process's limits and its container's.
 std::uint64_t memory_bytes();
+
+/// What a grid takes at `bytes_per_cell`. Under one byte it is a `BitGrid`, whose rows are whole words.
+double grid_bytes(cellwise::Extent extent, double bytes_per_cell);
 
 /// Throws `std::length_error`, naming `what`, if `bytes` is more than most of `memory_bytes()`.
 void require_memory(double bytes, std::string_view what);

@@ -1,5 +1,7 @@
 #include "support/program.hpp"
 
+#include <cellwise/io/printable.hpp>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -55,7 +57,7 @@ bool Program::parse(int argc, char** argv) const {
 
 int Program::complain(std::string_view cause, int status) const {
     std::fflush(stdout);
-    std::fputs(fmt::format("{}: {}\n", name_, printable(cause)).c_str(), stderr);
+    std::fputs(fmt::format("{}: {}\n", name_, cellwise::io::printable(cause)).c_str(), stderr);
     return status;
 }
 

@@ -13,13 +13,18 @@ namespace {
 
 bool person_is_typing() { return isatty(STDIN_FILENO) != 0; }
 
+bool input_is_waiting(int milliseconds) {
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    return poll(&input, 1, milliseconds) > 0;
+}
+
 /// It reads byte by byte, so that `poll` sees all that is waiting and the next program gets what is not ours.
 std::optional<std::string> read_line(const Idle& idle) {
     constexpr std::size_t longest = 4096;
     constexpr int idle_milliseconds = 15;
     std::string line;
     while (line.size() <= longest) {
-        if (pollfd input{STDIN_FILENO, POLLIN, 0}; idle && poll(&input, 1, idle_milliseconds) <= 0) {
+        if (idle && !input_is_waiting(idle_milliseconds)) {
             idle();
             continue;
         }
@@ -41,9 +46,10 @@ std::optional<std::string> read_line(const Idle& idle) {
 
 void ask_again(const std::exception& cause) { fmt::print(stderr, "{}. Please try again.\n", cause.what()); }
 
-void echo(std::string_view prompt, std::string_view answer) {
+/// An answer that was `typed_ahead` of its prompt was echoed by the terminal somewhere above.
+void echo(std::string_view prompt, std::string_view answer, bool typed_ahead) {
     const char* terminal = std::getenv("TERM");
-    if (!person_is_typing() || isatty(STDOUT_FILENO) == 0) {
+    if (typed_ahead || !person_is_typing() || isatty(STDOUT_FILENO) == 0) {
         fmt::print("{}\n", answer);
     } else if (terminal != nullptr && std::string_view(terminal) != "dumb") {
         fmt::print("\x1b[A\r{}{}\x1b[K\n", prompt, answer); // over what was typed
@@ -55,6 +61,7 @@ void echo(std::string_view prompt, std::string_view answer) {
 void converse(std::string_view prompt, std::string_view flag,
               const std::function<std::string(std::string_view)>& accept, const Idle& idle) {
     while (true) {
+        const bool typed_ahead = input_is_waiting(0);
         fmt::print("{}", prompt);
         flush_output();
         const auto line = read_line(idle);
@@ -63,7 +70,7 @@ void converse(std::string_view prompt, std::string_view flag,
             throw std::runtime_error(fmt::format("the input ended before the answer for {}", flag.substr(2)));
         }
         try {
-            echo(prompt, accept(*line));
+            echo(prompt, accept(*line), typed_ahead);
             return;
         } catch (const std::invalid_argument& cause) {
             if (!person_is_typing()) {
@@ -80,8 +87,7 @@ cellwise::Extent ask_extent(const Question<std::int64_t>& rows, const Question<s
     while (true) {
         const cellwise::Extent extent{rows.ask(), cols.ask()};
         try {
-            const double cells = static_cast<double>(extent.rows) * static_cast<double>(extent.cols);
-            require_memory(cells * bytes_per_cell, fmt::format("a {} grid", to_string(extent)));
+            require_memory(grid_bytes(extent, bytes_per_cell), fmt::format("a {} grid", to_string(extent)));
             return extent;
         } catch (const std::length_error& cause) {
             if (!person_is_typing() || (rows.has_flag() && cols.has_flag())) {

@@ -1,6 +1,6 @@
 #include "support/readers.hpp"
 
-#include <cellwise/io/detail/text.hpp>
+#include <cellwise/io/printable.hpp>
 
 #include <fmt/format.h>
 
@@ -14,11 +14,20 @@
 namespace support {
 namespace {
 
-using cellwise::io::detail::quote;
-using cellwise::io::detail::trim;
+/// Without the blanks, and no-break spaces, that typing or pasting leaves at the ends.
+std::string_view trim(std::string_view line) {
+    for (const std::string_view blank : {" ", "\t", "\r", "\n", "\xc2\xa0"}) {
+        if (line.starts_with(blank) || line.ends_with(blank)) {
+            return trim(line.substr(line.starts_with(blank) ? blank.size() : 0, line.size() - blank.size()));
+        }
+    }
+    return line;
+}
 
 [[noreturn]] void reject(std::string_view typed, std::string_view cause) {
-    throw std::invalid_argument(typed.empty() ? "nothing was given" : fmt::format("{} {}", quote(typed), cause));
+    constexpr std::size_t longest = 48;
+    const std::string shown = cellwise::io::printable(typed.substr(0, longest)) + (typed.size() > longest ? "..." : "");
+    throw std::invalid_argument(typed.empty() ? "nothing was given" : fmt::format("\"{}\" {}", shown, cause));
 }
 
 /// Nothing if the number needs more than 64 bits.
@@ -136,8 +145,11 @@ std::string show(double value) {
 std::string show(std::int64_t value) { return std::to_string(value); }
 std::string show(std::uint64_t value) { return std::to_string(value); }
 std::string show(cellwise::Threads value) { return std::to_string(value.count()); }
-std::string show(const std::string& value) { return printable(value); }
+std::string show(const std::string& value) { return cellwise::io::printable(value); }
 
-std::string printable(std::string_view text) { return cellwise::io::detail::printable(text); }
+std::string rounded(double value, int decimals) {
+    const bool would_read_as_zero = value != 0 && std::abs(value) < std::pow(10.0, -decimals) / 2;
+    return would_read_as_zero ? fmt::format("{:.1e}", value) : fmt::format("{:.{}f}", value, decimals);
+}
 
 } // namespace support

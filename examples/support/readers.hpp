@@ -42,7 +42,7 @@ std::string show(std::uint64_t value);
 std::string show(cellwise::Threads value);
 std::string show(const std::string& value);
 
-/// With control characters replaced, so that a terminal shows the text and does not obey it.
-std::string printable(std::string_view text);
+/// With that many decimals, or as 1.2e-09 if they would all be zero and the value is not.
+std::string rounded(double value, int decimals);
 
 } // namespace support

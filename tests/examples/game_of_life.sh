@@ -63,3 +63,6 @@ refuses "no such file" game_of_life --pattern gilder
 printf 'x = 1, y = 1\n3o$?!' >bad.rle
 refuses "line 2" game_of_life --pattern bad.rle
 refuses "cannot write" bash -c "game_of_life --pattern glider --rows 500 --cols 500 --steps 1 >/dev/full"
+
+# Each row of a board takes a whole word, however narrow it is.
+(ulimit -v 1000000 && refuses "too large for memory" game_of_life --rows 5e8 --cols 1)

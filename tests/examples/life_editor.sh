@@ -4,9 +4,11 @@ unset SDL_VIDEODRIVER
 
 refuses "cannot read" life_editor missing.cells
 refuses "both --rows and --cols" life_editor --rows 5
-refuses "too large for memory" life_editor --rows 1e9 --cols 1e9
+refuses "board_cells" life_editor --rows 1e9 --cols 1e9
 refuses "B0" life_editor --rule B03/S23
 refuses "No window" life_editor
+printf 'x = 36, y = 1\n36o!' >wide.rle
+refuses "No window" life_editor wide.rle --rows 10 --cols 40 # It fits, once centred.
 printf 'x = 1, y = 1\n3o$?!' >bad.rle
 refuses "line 2" life_editor bad.rle
 
@@ -48,11 +50,14 @@ grep -q '^3o!' new.rle
 [ ! -e state/cellwise/unsaved-2.rle ]
 
 # A signal loses no work either.
-open "Life editor" life_editor new.rle
-cells "... OOO ..."
-click 450 409
-cells "... O.O ..."
-kill -TERM "$program"
-ends_well
+for signal in TERM HUP; do
+    open "Life editor" life_editor new.rle
+    cells "... OOO ..."
+    click 450 409
+    cells "... O.O ..."
+    kill -$signal "$program"
+    ends_well
+done
 grep -q '^obo!' state/cellwise/unsaved-2.rle
+grep -q '^obo!' state/cellwise/unsaved-3.rle
 grep -q '^3o!' new.rle

@@ -52,3 +52,5 @@ terminal send-keys 18 Enter 16 Enter 0.4 Enter 100 Enter
 await_screen 'Total pokemon caught is 9951'
 start_terminal 'trainer_stats --rows 9 --cols 9 --probability 0.5 --simulations 1 --fast --turns 1e12'
 await_screen 'of 1000000000000 ('
+
+prints "is 2.5e-08" trainer_stats --rows 3 --cols 3 --probability 1e-12 --simulations 100 --exact

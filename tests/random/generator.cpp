@@ -2,6 +2,7 @@
 
 #include <cellwise/random.hpp>
 
+#include <boost/random/lagged_fibonacci.hpp>
 #include <boost/random/linear_congruential.hpp>
 #include <boost/random/mersenne_twister.hpp>
 
@@ -12,7 +13,7 @@
 static_assert(!cw::Generator<int>);
 
 TEST_CASE_TEMPLATE("draws are fair on any engine", G, boost::random::mt19937, boost::random::minstd_rand,
-                   std::mt19937_64, std::ranlux24_base) {
+                   std::mt19937_64, std::ranlux24_base, boost::random::lagged_fibonacci607) {
     G rng(1);
     constexpr int draws = 40'000;
     std::array<int, 4> sides{};

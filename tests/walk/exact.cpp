@@ -144,3 +144,9 @@ TEST_CASE("gambler's ruin") {
     on_target.on_finish({.time = 3, .ending = walk::Ending::absorbed});
     CHECK(on_target.never_arrived() == 1);
 }
+
+TEST_CASE("rounded probabilities lose nothing over many steps") {
+    const walk::Weighted thirds({{{0, 1}, 0.3333333333}, {{0, -1}, 0.3333333333}, {{0, 0}, 0.3333333333}});
+    const walk::Walker walker({1, 3}, {0, 1}, thirds, cw::Reflect{}, {.catch_probability = 1.0});
+    CHECK(std::abs(walk::exact(walker, {.steps = 100'000}).total_catches - 100'000) < 1e-4);
+}

@@ -27,6 +27,12 @@ struct Streaks {
     void serialize(auto& archive) { archive(longest); }
 };
 
+/// Its `on_step` could never be called.
+struct Mistyped : Summaries {
+    void on_step(walk::Step& step);
+};
+static_assert(!walk::Observer<Mistyped>);
+
 } // namespace
 
 TEST_CASE("a seed gives the same counts on every platform") {

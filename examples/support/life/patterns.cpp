@@ -41,8 +41,7 @@ cw::Extent choose_board(const cw::io::PatternFile& file, const Question<std::int
         throw std::invalid_argument(
             fmt::format("the file's rule sets a {} board, so leave out --rows and --cols", to_string(extent)));
     }
-    require_memory(static_cast<double>(extent.rows) * static_cast<double>(extent.cols) * bytes_per_cell,
-                   fmt::format("a {} grid", to_string(extent)));
+    require_memory(grid_bytes(extent, bytes_per_cell), fmt::format("a {} grid", to_string(extent)));
     fmt::print("The file sets a {} {}\n", to_string(extent), file.bounds->torus ? "torus" : "board");
     return extent;
 }

@@ -4,6 +4,7 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
@@ -35,6 +36,10 @@ struct Video {
         SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
         if (SDL_Init(SDL_INIT_VIDEO) != 0) {
             throw NoWindow(std::string("the display cannot be reached: ") + SDL_GetError());
+        }
+        // SDL turns SIGINT and SIGTERM into a request to close. The terminal going away must do the same.
+        if (close_on_signal && std::signal(SIGHUP, [](int) { std::raise(SIGTERM); }) == SIG_IGN) {
+            std::signal(SIGHUP, SIG_IGN); // under nohup
         }
     }
     Video(const Video&) = delete;

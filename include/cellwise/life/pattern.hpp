@@ -139,9 +139,9 @@ struct PatternTree {
     /// The pattern's cells under the smallest root, of level 4 or more, that has this centre. Every node is in use, and
     /// the root is the last. `centre` is (0, 0), or Golly's (1, 0).
     template <class = void>
-    static Quadtree centred(const Pattern& pattern, Position centre) {
+    static Quadtree centred(const Pattern& pattern, Position centre, std::uint64_t most_bytes = uncountable) {
         QuadtreeBuilder out;
-        return out.finish(recut(pattern.data_, centre, out));
+        return out.finish(recut(pattern.data_, centre, out, most_bytes));
     }
 
     /// The inverse, for a root of any level up to 63 and a centre within reach. Throws `std::out_of_range` if a live

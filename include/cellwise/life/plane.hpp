@@ -39,12 +39,12 @@ public:
                   detail::hashlife::checked_memory_limit(options.memory_limit)),
           rule_(rule) {}
 
-    /// The cells of `pattern`, at a cost set by its distinct squares. Also throws `std::length_error` if they do not
-    /// fit in the memory limit.
+    /// The cells of `pattern`, at a cost set by its distinct squares, as cut along the plane's lines. Also throws
+    /// `std::length_error` if they do not fit in the memory limit.
     template <class = void>
     Plane(const Rule& rule, const Pattern& pattern, const PlaneOptions& options = {}) : Plane(rule, options) {
         if (!pattern.empty()) {
-            const detail::Quadtree tree = detail::PatternTree::centred(pattern, {0, 0});
+            const detail::Quadtree tree = detail::PatternTree::centred(pattern, {0, 0}, options.memory_limit);
             engine_.change([&](Store& store, Root) { return from_tree(store, tree); });
         }
     }
@@ -66,8 +66,8 @@ public:
     /// Throws `std::length_error` if the memory limit is too low for the pattern, and `std::overflow_error` if a cell
     /// would go out of reach or `generation()` past 2^64 - 1. After a stop or any exception, the plane holds the
     /// right cells for `generation()`, and can go on.
-    template <detail::GenerationCount Count>
-    Advanced advance(Count generations, const OnProgress& on_progress = {}) {
+    template <detail::GenerationCount Count = int>
+    Advanced advance(Count generations = 1, const OnProgress& on_progress = {}) {
         const std::uint64_t total = detail::checked_generations(generations);
         detail::hashlife::check_count(total, generation());
         const std::uint64_t done = engine_.advance(total, on_progress);

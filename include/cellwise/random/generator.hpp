@@ -16,7 +16,7 @@ namespace cellwise {
 /// Any Boost.Random or standard engine. Unlike `std::uniform_random_bit_generator`, it does not ask that `min` and
 /// `max` be constexpr, which Boost's are not.
 template <class G>
-concept Generator = std::integral<typename G::result_type> && requires(G& rng) {
+concept Generator = std::is_arithmetic_v<typename G::result_type> && requires(G& rng) {
     { rng() } -> std::same_as<typename G::result_type>;
     { (G::min)() } -> std::convertible_to<typename G::result_type>;
     { (G::max)() } -> std::convertible_to<typename G::result_type>;
@@ -49,7 +49,8 @@ using GeneratorFault = a_generator_needs_result_type_and_min_and_max_and_a_call_
 /// Whether `G` gives every value of `Word`, and no others.
 template <class Word, Generator G>
 bool fills() {
-    return (G::min)() == 0 && static_cast<std::uint64_t>((G::max)()) == std::numeric_limits<Word>::max();
+    return std::integral<typename G::result_type> && (G::min)() == 0 &&
+           static_cast<std::uint64_t>((G::max)()) == std::numeric_limits<Word>::max();
 }
 
 /// 53 uniform bits. From a 32-bit engine they are the top 27 of one word and the top 26 of the next, as in Python.

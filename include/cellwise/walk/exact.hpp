@@ -46,6 +46,7 @@ public:
         if constexpr (!MovesByPlace<Policy>) {
             list(policy_.moves());
             check_moves(moves_, "the policy");
+            normalise_moves();
         }
         settle(course_.start, 1.0);
     }
@@ -111,9 +112,21 @@ private:
         }
     }
 
-    void check_moves_at(Position p, std::uint64_t time) const {
+    /// A sum that is off by the tolerance would otherwise be compounded at every step.
+    void normalise_moves() {
+        double sum = 0.0;
+        for (const Move& move : moves_) {
+            sum += move.probability;
+        }
+        for (Move& move : moves_) {
+            move.probability /= sum;
+        }
+    }
+
+    void check_moves_at(Position p, std::uint64_t time) {
         try {
             check_moves(moves_, "the policy");
+            normalise_moves();
         } catch (const std::invalid_argument& error) {
             fail({"at ", p, " and time ", time, ", ", error.what()});
         }

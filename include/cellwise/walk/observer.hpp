@@ -46,7 +46,17 @@ template <class O>
 concept HasMerge = requires(O& observer, const O& other) { observer.merge(other); };
 
 // NOLINTNEXTLINE(readability-identifier-naming): this is read as a sentence, in the compiler's error
-struct an_observer_needs_copying_and_merge_and_either_on_step_or_on_finish {};
+struct an_observer_needs_merge_and_on_step_or_on_finish_taking_const_references {};
+
+/// A member with one of our names but other parameters would silently never be called.
+template <class O>
+concept OnStepTakesConstStep = HasOnStep<O> || !requires { &O::on_step; };
+
+template <class O>
+concept OnFinishTakesConstSummary = HasOnFinish<O> || !requires { &O::on_finish; };
+
+template <class O>
+concept PrepareTakesExtentAndSteps = HasPrepare<O> || !requires { &O::prepare; };
 
 } // namespace detail
 
@@ -57,6 +67,8 @@ struct an_observer_needs_copying_and_merge_and_either_on_step_or_on_finish {};
 /// results are reproducible if merging does not depend on order: count in integers. An `on_step` of your own makes the
 /// ensemble run without vector lanes.
 template <class O>
-concept Observer = std::copyable<O> && detail::HasMerge<O> && (detail::HasOnStep<O> || detail::HasOnFinish<O>);
+concept Observer =
+    std::copyable<O> && detail::HasMerge<O> && (detail::HasOnStep<O> || detail::HasOnFinish<O>) &&
+    detail::OnStepTakesConstStep<O> && detail::OnFinishTakesConstSummary<O> && detail::PrepareTakesExtentAndSteps<O>;
 
 } // namespace cellwise::walk

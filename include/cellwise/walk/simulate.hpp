@@ -51,7 +51,9 @@ public:
 
     [[nodiscard]] Ensemble<Observers...> run() const {
         Team team(useful_threads());
-        Foreman foreman(team, options_.walks, options_.steps, in_lanes_ ? most_lanes : 1, options_.on_progress);
+        const bool per_cell = (OneOf<Observers, Visits, Catches, FinalPositions> || ...);
+        Foreman foreman(team, options_.walks, options_.steps, in_lanes_ ? most_lanes : 1,
+                        per_cell ? course_.extent.size() : 0, options_.on_progress);
         std::optional<Watchers> total;
         std::uint64_t walks = 0;
         while (foreman.begin_round()) {
@@ -139,7 +141,7 @@ private:
 
 /// Runs copies of `walker`, and returns what copies of the observers saw. Walk i is `walker.step` on `Stream(seed, i)`,
 /// each followed by `walker.try_catch` on `Stream(seed, i, 1)`, whatever the threads, kernel and observers. Time is in
-/// proportion to the steps taken. Memory is a copy of the observers for each thread.
+/// proportion to the steps taken. Memory is a copy of the observers for each thread, and one more with `on_progress`.
 ///
 /// Throws `std::invalid_argument` if the walker has already stepped or the walk numbers pass 2^64 - 1, and
 /// `std::out_of_range` if a plan or the catch probabilities end before `steps`. An exception from the policy, an
@@ -157,7 +159,7 @@ template <class Policy, class Edge, Observer... Observers>
 
 // Puts what an observer lacks on the first line of the compiler's error.
 template <class Policy, class Edge, class... Observers,
-          class Fault = detail::an_observer_needs_copying_and_merge_and_either_on_step_or_on_finish>
+          class Fault = detail::an_observer_needs_merge_and_on_step_or_on_finish_taking_const_references>
     requires(!(Observer<Observers> && ...))
 void simulate(const Walker<Policy, Edge>&, const SimulateOptions&, Observers...) = delete;
 

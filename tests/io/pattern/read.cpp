@@ -240,3 +240,26 @@ TEST_CASE("each limit refuses by name, and can be raised") {
     CHECK_FAILS(parse_pattern("#Life 1.05\n****", tight), length_error, "listed_cells");
     CHECK_FAILS(parse_pattern("!a\n!b\n!c\nO", tight), length_error, "comment_bytes");
 }
+
+TEST_CASE("a rule is found with or without a space after its tag") {
+    for (const std::string tag : {"#r", "#r ", "#R", "#R "}) {
+        for (const char* rest : {"\nx = 3, y = 1\n3o!\n", "\n***\n", "\n#P 0 0\n***\n"}) {
+            CAPTURE(tag + rest);
+            CHECK(parse_pattern(tag + "23/36" + rest).rule == high_life);
+            CHECK_FAILS(parse_pattern(tag + "345/3/6" + rest), ParseError, "Generations");
+        }
+        CHECK(parse_pattern("[M2]\n" + tag + "B36/S23\n***$\n4 0 0 0 1\n").rule == high_life);
+    }
+    CHECK(parse_pattern("#Replicator\nx = 3, y = 1\n3o!\n").rule == cw::life::Rule());
+}
+
+TEST_CASE("a caller's rule leaves a bounded pattern where it was") {
+    const std::string text = "x = 3, y = 3, rule = B3/S23:P20,20\nbo$2bo$3o!\n";
+    CHECK(corner_of(text, {.rule = "B3/S23:P20,20"}) == corner_of(text));
+    CHECK(corner_of(text, {.rule = "B36/S23"}) == corner_of(text));
+}
+
+TEST_CASE("a generation may have commas") {
+    CHECK(parse_pattern("#CXRLE Pos=0,0 Gen=1,234,567\nx = 1, y = 1\no!\n").generation == 1'234'567);
+    CHECK_FAILS(parse_pattern("#CXRLE Gen=1,x\nx = 1, y = 1\no!\n"), ParseError, "generation");
+}

@@ -135,3 +135,24 @@ TEST_CASE("a pattern that a format cannot hold is refused, and the old file stay
         CHECK_THROWS_AS(cw::io::write_pattern("/dev/full", {}, {.format = PatternFormat::rle}), std::system_error);
     }
 }
+
+TEST_CASE("RLE is written under a limit only if it reads back under that limit") {
+    std::vector<cw::Position> diagonal;
+    for (std::int64_t i = 0; i < 200; ++i) {
+        diagonal.push_back({1001 * i, 777 * i});
+    }
+    const cw::io::PatternFile file{.pattern = cw::life::Pattern(diagonal)};
+    int written = 0;
+    for (std::uint64_t squares = 100; squares < 10'000; squares += squares / 4) {
+        const cw::io::Limits limits{.pattern_squares = squares};
+        std::string text;
+        try {
+            text = cw::io::format_pattern(file, {.limits = limits});
+        } catch (const std::length_error&) {
+            continue;
+        }
+        CHECK(cw::io::parse_pattern(text, {.limits = limits}).pattern == file.pattern);
+        ++written;
+    }
+    CHECK(written > 0);
+}

@@ -116,3 +116,10 @@ TEST_CASE("a constant grid stays one colour when its blocks differ in size") {
     const picture::Field field = picture::make_field(grid, picture::blocks_within(grid.extent(), {15, 15}), {});
     CHECK(field.shades == cw::Grid<picture::Shade>(15, 15, picture::shade_at(0.5)));
 }
+
+TEST_CASE("a label tells large counts apart, and a small value from zero") {
+    using cw::io::detail::picture::value_label;
+    CHECK(value_label(1'000'400'000, {1'000'000'001, 1'003'000'000, true}) == "1000400000");
+    CHECK(value_label(0.3, {0, 250, false}) == "0.3");
+    CHECK(value_label(0, {0, 250, false}) == "0");
+}

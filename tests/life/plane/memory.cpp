@@ -2,8 +2,10 @@
 
 #include <cellwise/life/soup.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 using cw::life::Conway;
 using cw::life::Plane;
@@ -87,4 +89,20 @@ TEST_CASE("a run that would thrash for ever is refused, and a shorter one is not
     plane.advance(1000);
     const auto moved = static_cast<std::int64_t>(plane.generation() / 4);
     CHECK(plane.pattern() == fleet.translated({moved, moved}));
+}
+
+TEST_CASE("a pattern whose squares meet in very many ways is refused before it is all cut") {
+    using namespace cw::life::detail;
+    std::mt19937_64 rng(10);
+    QuadtreeBuilder tree;
+    std::vector<QuadId> level(500);
+    std::generate(level.begin(), level.end(), [&] { return tree.leaf(rng()); });
+    for (int size = 4; size < 40; ++size) {
+        const auto any = [&rng, below = level] { return below[rng() % below.size()]; };
+        std::generate(level.begin(), level.end(), [&] { return tree.node(size, {any(), any(), any(), any()}); });
+    }
+    const cw::life::Pattern pattern = PatternTree::from_centred(tree.finish(level[0]), {1, 0});
+    CHECK(pattern.memory_used() > 100'000);
+    CHECK(pattern.memory_used() < 2'000'000);
+    CHECK_FAILS(Plane(Conway{}, pattern, {.memory_limit = 1 << 20}), std::length_error, "squares do not fit");
 }

@@ -30,9 +30,8 @@ inline life::Pattern read_life_105(PatternInput& in) {
         }
         if (line.starts_with("#P") && (after_tag(line, "#P") || is_number_pair(line.substr(2)))) {
             row_start = line == "#P" ? row_start : in.position(line.substr(2));
-        } else if (after_tag(line, "#R") || after_tag(line, "#r") ||
-                   (line.starts_with("#R") && line.find(' ') == line.npos)) {
-            in.set_rule(trim(line.substr(2)));
+        } else if (const auto rule = hash_rule(line)) {
+            in.set_rule(*rule);
         } else if (line.starts_with('#')) {
             if (line != "#N") { // Normal rules
                 in.add_hash_comment(line);

@@ -51,7 +51,7 @@ private:
     };
 
     void read_hash_line(std::string_view line) {
-        if (const auto rule = after_tag(line, "#R")) {
+        if (const auto rule = hash_rule(line)) {
             in_->set_rule(*rule);
         } else if (const auto generation = after_tag(line, "#G")) {
             in_->set_generation(*generation);

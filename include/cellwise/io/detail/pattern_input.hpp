@@ -39,6 +39,15 @@ inline std::optional<std::string_view> after_tag(std::string_view line, std::str
     return tagged ? std::optional(trim(line.substr(tag.size()))) : std::nullopt;
 }
 
+/// The rule in "#R 23/36", "#r 23/36" or "#r23/36". "#Replicator" is a comment.
+inline std::optional<std::string_view> hash_rule(std::string_view line) {
+    if (!line.starts_with("#R") && !line.starts_with("#r")) {
+        return std::nullopt;
+    }
+    const bool joined = line.find_first_of(" \t") == line.npos && line.find_first_of("/0123456789") != line.npos;
+    return joined ? line.substr(2) : after_tag(line, line.substr(0, 2));
+}
+
 /// A file that is being read. A place in it is given as a view of its text.
 class PatternInput {
 public:
@@ -117,7 +126,16 @@ public:
         return {row, col};
     }
 
-    void set_generation(std::string_view digits) { file_.generation = number<std::uint64_t>(digits, "the generation"); }
+    /// The thousands may be set off by commas.
+    void set_generation(std::string_view digits) {
+        std::string plain(digits);
+        std::erase(plain, ',');
+        const char* end = plain.data() + plain.size();
+        const auto read = std::from_chars(plain.data(), end, file_.generation);
+        if (read.ec != std::errc{} || read.ptr != end) {
+            file_.generation = number<std::uint64_t>(digits, "the generation"); // which says what is wrong
+        }
+    }
 
     /// The last rule in a file counts, so it is judged at the end.
     void set_rule(std::string_view rule) { rule_ = rule.empty() ? rule_ : rule; }
@@ -155,6 +173,19 @@ public:
             fail(rule_, {refusal.what()});
         }
         return file_.bounds;
+    }
+
+    /// The grid that the file was saved for, which places its cells even if the rule is replaced.
+    std::optional<Bounds> saved_bounds() {
+        const std::size_t colon = rule_.find(':');
+        if (fixed_rule_ == nullptr || colon == std::string_view::npos) {
+            return settle_rule();
+        }
+        try {
+            return parse_bounds(rule_.substr(colon + 1), [](const char* why) { throw std::invalid_argument(why); });
+        } catch (const std::invalid_argument&) {
+            return std::nullopt;
+        }
     }
 
 private:

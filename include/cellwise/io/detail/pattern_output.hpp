@@ -67,8 +67,20 @@ inline void write_hash_comments(const PatternFile& file, PatternOutput& out) {
 
 /// Refuses a pattern that repeats itself too often to be written out cell by cell.
 inline void check_listable(const life::Pattern& pattern, const char* format, const Limits& limits) {
-    const auto& tree = life::detail::PatternTree::data(pattern).tree;
-    if (tree && life::detail::sum_leaves(*tree, [](std::uint64_t) { return 1; }) > limits.pattern_squares) {
+    using namespace life::detail;
+    const PatternData& data = PatternTree::data(pattern);
+    const auto reads_back = [&] { // The reader counts squares of every size, cut from the box's corner.
+        try {
+            RowBuilder rows(limits.pattern_squares);
+            for_each_run(data, [&](auto row, auto col, auto length) { rows.add_run(row, col, length); });
+            rows.finish();
+            return true;
+        } catch (const TooManySquares&) {
+            return false;
+        }
+    };
+    const std::uint64_t leaves = data.tree ? sum_leaves(*data.tree, [](std::uint64_t) { return 1; }) : 0;
+    if (leaves > limits.pattern_squares || (leaves > limits.pattern_squares / 512 && !reads_back())) {
         fail_limit(std::string("the pattern covers too many squares for ") + format + ", so write macrocell (.mc)",
                    "pattern_squares", limits.pattern_squares);
     }

@@ -57,6 +57,8 @@ inline life::Pattern read_plaintext(PatternInput& in) {
         started = started || !line.empty();
         if (line.starts_with('!')) {
             read_plaintext_comment(in, line.substr(1), corner);
+        } else if (const auto rule = hash_rule(line)) {
+            in.set_rule(*rule);
         } else if (line.starts_with('#')) {
             in.add_hash_comment(line);
         } else if (started) {

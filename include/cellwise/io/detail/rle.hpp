@@ -51,14 +51,14 @@ public:
 private:
     void read_hash_line(std::string_view line) {
         const auto extended = after_tag(line, "#CXRLE");
-        const auto old_rule = after_tag(line, "#r");
+        const auto old_rule = hash_rule(line);
         const auto either = line.starts_with("#P") ? after_tag(line, "#P") : after_tag(line, "#R");
         if (!ended_ && extended) {
             read_extension(*extended);
         } else if (!ended_ && either && is_number_pair(*either)) {
             corner_ = corner_.value_or(in_->position(*either));
-        } else if (!ended_ && (old_rule || (either && line.starts_with("#R")))) {
-            in_->set_rule(old_rule ? *old_rule : *either);
+        } else if (!ended_ && old_rule) {
+            in_->set_rule(*old_rule);
         } else {
             in_->add_hash_comment(line);
         }
@@ -191,7 +191,7 @@ private:
 
     /// On a bounded grid Golly centres the declared size, or starts in the grid's corner if that size is of no use.
     Position corner() {
-        const std::optional<Bounds> bounds = in_->settle_rule();
+        const std::optional<Bounds> bounds = in_->saved_bounds();
         if (corner_ || !bounds) {
             return corner_.value_or(Position{});
         }

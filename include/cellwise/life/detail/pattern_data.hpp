@@ -177,7 +177,7 @@ PatternData mirror_data(const PatternData& data, int mirror) {
 
 /// Adds the cells to `out` under the smallest root with this centre, which is (0, 0) or (1, 0).
 template <class = void>
-QuadId recut(const PatternData& data, Position centre, QuadtreeBuilder& out) {
+QuadId recut(const PatternData& data, Position centre, QuadtreeBuilder& out, std::uint64_t most_bytes) {
     if (!data.tree) {
         return 0;
     }
@@ -187,7 +187,7 @@ QuadId recut(const PatternData& data, Position centre, QuadtreeBuilder& out) {
     const int level = 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(radius - 1)));
     const std::int64_t half = std::int64_t{1} << (level - 1);
     const Offset offset{data.inset.row - (first.row + half), data.inset.col - (first.col + half)};
-    return Recutter(*data.tree, offset, out).cut(level);
+    return Recutter(*data.tree, offset, out, most_bytes).cut(level);
 }
 
 template <class = void>

@@ -1,6 +1,7 @@
 // Measuring, mirroring and shifting a quadtree, at a cost set by its nodes and not by its cells.
 #pragma once
 
+#include <cellwise/detail/error.hpp>
 #include <cellwise/life/detail/quadtree.hpp>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <vector>
 
 namespace cellwise::life::detail {
@@ -83,11 +85,14 @@ std::uint64_t sum_leaves(const Quadtree& tree, Weigh weigh) {
     return tree.root == 0 ? 0 : sums[tree.root];
 }
 
-/// Cuts the cells of a tree into nodes along other lines.
+/// Cuts the cells of a tree into nodes along other lines. That takes a node for each way in which old squares meet,
+/// which is seldom more than a few for each of them, but at worst is quadratic.
 class Recutter {
 public:
-    /// The new square's corner is `offset` from the tree's. The two squares must overlap.
-    Recutter(const Quadtree& tree, Offset offset, QuadtreeBuilder& out) : tree_(&tree), offset_(offset), out_(&out) {}
+    /// The new square's corner is `offset` from the tree's. The two squares must overlap. Cutting throws
+    /// `std::length_error` rather than grow to several times the tree's size and past `most_bytes`.
+    Recutter(const Quadtree& tree, Offset offset, QuadtreeBuilder& out, std::uint64_t most_bytes = uncountable)
+        : tree_(&tree), offset_(offset), out_(&out), most_bytes_(most_bytes) {}
 
     /// The new square, which must hold every live cell.
     QuadId cut(int level) {
@@ -118,6 +123,11 @@ private:
         if (key < results_.size()) {
             return results_[key];
         }
+        constexpr std::uint64_t bytes_each = 256; // here, and in the plane that takes the result
+        if (results_.size() > std::max<std::uint64_t>(4 * tree_->nodes.size(), most_bytes_ / bytes_each)) {
+            cellwise::detail::fail<std::length_error>(
+                {"the pattern's squares do not fit in the memory_limit of ", most_bytes_, " bytes"});
+        }
         results_.push_back(0);
         Quarters quarters{};
         for (std::size_t q = 0; q < 4; ++q) {
@@ -144,6 +154,7 @@ private:
     const Quadtree* tree_;
     Offset offset_;
     QuadtreeBuilder* out_;
+    std::uint64_t most_bytes_;
     QuadtreeBuilder seen_; // numbers each group of four old squares
     std::vector<QuadId> results_ = std::vector<QuadId>(1);
 };

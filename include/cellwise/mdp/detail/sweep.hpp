@@ -9,8 +9,8 @@
 //     relax(...)           cheaper steps towards the fixed point, on which no bound relies
 #pragma once
 
-#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/detail/team.hpp>
 #include <cellwise/detail/threads.hpp>
 #include <cellwise/mdp/detail/check.hpp>

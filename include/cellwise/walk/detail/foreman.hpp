@@ -25,19 +25,21 @@ public:
     static constexpr std::uint64_t steps_between_polls = 1 << 18;
     static constexpr int polls_to_finish = 16; // after a stop, before a chunk is given up
 
-    /// A thread runs `together` walks as cheaply as one.
-    Foreman(const Team& team, std::uint64_t walks, std::uint64_t steps, std::uint64_t together,
+    /// A thread runs `together` walks as cheaply as one. Each round makes and merges counts for `cells` cells.
+    Foreman(const Team& team, std::uint64_t walks, std::uint64_t steps, std::uint64_t together, std::uint64_t cells,
             const OnProgress& on_progress)
         : team_(team), on_progress_(on_progress), walks_(walks), together_(together),
           chunk_(16 * (1 + chunk_steps / 16 / std::max<std::uint64_t>(steps, 16))),
           in_steps_(steps > 0 && walks <= ~std::uint64_t{0} / steps), per_walk_(in_steps_ ? steps : 1),
-          in_rounds_(on_progress && steps > chunk_steps) {}
+          in_rounds_(on_progress && steps > chunk_steps),
+          least_share_(together * (1 + cells / (1 + steps / 32) / together)) {}
 
     /// Returns false if all is done, or the caller has said stop.
     bool begin_round() {
         const std::uint64_t members = team_.size();
         const std::uint64_t left = walks_ - next_;
-        const std::uint64_t round = in_rounds_ ? std::min(left, std::max(members * together_, next_ / 64 * 16)) : left;
+        const std::uint64_t round =
+            in_rounds_ ? std::min(left, std::max(members * least_share_, next_ / 64 * 16)) : left;
         const std::uint64_t share = round / members + (round % members != 0 ? 1 : 0);
         round_end_ = next_ + round;
         round_chunk_ = std::clamp<std::uint64_t>(together_ > 1 ? share : share / 8, 1, chunk_);
@@ -136,6 +138,7 @@ private:
     bool in_steps_; // the unit of progress, unless the total would overflow
     std::uint64_t per_walk_;
     bool in_rounds_;
+    std::uint64_t least_share_; // of a round, for each thread: enough walks to outweigh fresh observers
     std::uint64_t round_end_ = 0;
     std::uint64_t round_chunk_ = 0;
     std::atomic<std::uint64_t> next_ = 0;

@@ -71,12 +71,14 @@ inline std::string number_label(double value, std::chars_format format, int prec
 /// One of the values in `range`, to about three figures, and with the same decimals as the others.
 inline std::string value_label(double value, const Range& range) {
     const double size = range.empty() ? 0 : range.magnitude();
-    if (size >= 1e9 || (size < 1e-3 && !range.whole)) {
+    if (size >= (range.whole ? 1e13 : 1e9) || (size < 1e-3 && !range.whole)) {
         return number_label(value, std::chars_format::general, 3);
     }
     const double detail = range.low < range.high ? std::min(size, 10 * (range.high - range.low)) : size;
     const int decimals = range.whole ? 0 : std::clamp(2 - static_cast<int>(std::floor(std::log10(detail))), 0, 6);
-    return number_label(value, std::chars_format::fixed, decimals);
+    const bool would_read_as_zero = decimals == 0 && value != 0 && std::abs(value) <= 0.5;
+    return would_read_as_zero ? number_label(value, std::chars_format::general, 1)
+                              : number_label(value, std::chars_format::fixed, decimals);
 }
 
 struct Tick {

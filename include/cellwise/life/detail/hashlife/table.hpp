@@ -1,8 +1,8 @@
 // A set of leaves or of branches, which numbers them in the order of their arrival.
 #pragma once
 
-#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/prefetch.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/pages.hpp>
 
