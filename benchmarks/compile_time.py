@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the compiler on the README's program, beside a file with only the headers that a student would include."""
+"""Times the compiler on the README's programs, beside a file with only the headers that a student would include."""
 
 import os
 import statistics
@@ -25,12 +25,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder) / "plain.cpp"
         plain.write_text("".join(f"#include <{header}>\n" for header in HEADERS) + "int main() {}\n")
-        for level in ("-O2", "-O0"):
-            pairs = [(seconds(ROOT / "examples/manual/readme.cpp", level), seconds(plain, level)) for _ in range(RUNS)]
-            ours, theirs = map(statistics.median, zip(*pairs))
-            verdict = "met" if ours <= TARGET * theirs else "MISSED"
-            print(f"README's program at {level}: {ours:.2f} s beside {theirs:.2f} s, {ours / theirs:.2f}x; "
-                  f"target at most {TARGET:g}x: {verdict}")
+        for name in ("readme.cpp", "tour.cpp"):
+            for level in ("-O2", "-O0"):
+                pairs = [(seconds(ROOT / "examples/manual" / name, level), seconds(plain, level)) for _ in range(RUNS)]
+                ours, theirs = map(statistics.median, zip(*pairs))
+                verdict = "met" if ours <= TARGET * theirs else "MISSED"
+                target = f"; target at most {TARGET:g}x: {verdict}" if name == "readme.cpp" else ""
+                print(f"{name} at {level}: {ours:.2f} s beside {theirs:.2f} s, {ours / theirs:.2f}x{target}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@
 #include <boost/random/mersenne_twister.hpp>
 
 #include <cstdint>
-#include <fstream>
 #include <map>
 #include <string>
 #include <utility>
@@ -162,27 +161,15 @@ double quicklife_seconds() {
     return run.seconds;
 }
 
-/// A field of Linux's /proc/self/status, in bytes.
-double status_bytes(const std::string& field) {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != field;) {
-    }
-    double kilobytes = 0.0;
-    status >> kilobytes;
-    return 1024 * kilobytes;
-}
-
 /// The most memory that a board and its stepper held at once, over the size of the board.
 void add_memory(const std::string& name, cw::Kernel kernel, const Work& work) {
     const auto measure = [=](benchmark::State& state) {
         const cw::BitGrid& start = soup(work.extent);
-        std::ofstream("/proc/self/clear_refs") << "5"; // Sets the peak to the present size.
-        const double before = status_bytes("VmRSS:");
         while (state.KeepRunning()) {
-            advanced(Stepper(Conway{}, kernel), start, work.generations);
+            const double peak =
+                bench::peak_bytes([&] { advanced(Stepper(Conway{}, kernel), start, work.generations); });
+            state.counters["peak/board"] = peak / (static_cast<double>(work.extent.size()) / 8);
         }
-        state.counters["peak/board"] =
-            (status_bytes("VmHWM:") - before) / (static_cast<double>(work.extent.size()) / 8);
         state.SetLabel("target: at most 2.2");
     };
     bench::add(name, measure)->Iterations(1)->Repetitions(1);

@@ -65,12 +65,12 @@ Counts one_walker(std::uint64_t walks) {
 Counts boost_loop(std::uint64_t walks) { return plain_loop(walks, boost::random::bernoulli_distribution<>(p)); }
 
 template <class Policy = walk::Uniform, class Edge = cw::Clamp>
-auto trainer(Policy policy = {}, Edge boundary = {}, walk::Terrain terrain = {.catch_probability = p}) {
+auto trainer(const Policy& policy = {}, Edge boundary = {}, const walk::Terrain& terrain = {.catch_probability = p}) {
     return walk::Walker(extent, extent.centre(), policy, boundary, terrain);
 }
 
 template <class Run>
-void add_walks(const std::string& name, std::uint64_t walks, Run run) {
+void add_walks(const std::string& name, std::uint64_t walks, const Run& run) {
     bench::add(name, [=](benchmark::State& state) {
         for ([[maybe_unused]] const auto round : state) {
             auto result = run(walks);
@@ -81,8 +81,8 @@ void add_walks(const std::string& name, std::uint64_t walks, Run run) {
 }
 
 template <class Walker, class... Observers>
-void add_ensemble(const std::string& name, const Walker& walker, walk::SimulateOptions options,
-                  Observers... observers) {
+void add_ensemble(const std::string& name, const Walker& walker, const walk::SimulateOptions& options,
+                  const Observers&... observers) {
     add_walks(name, options.walks, [=](std::uint64_t) { return walk::simulate(walker, options, observers...); });
 }
 

@@ -35,7 +35,8 @@ std::vector<cw::BitGrid> evolve(const Hunt& hunt) {
     cw::life::Stepper stepper(cw::life::Conway{}, cw::Wrap{});
     std::vector boards{cw::life::soup(hunt.extent, rng, 0.3)};
     while (boards.size() <= hunt.steps) {
-        stepper.advance(boards.emplace_back(cw::BitGrid(boards.back())));
+        boards.push_back(boards.back());
+        stepper.advance(boards.back());
     }
     return boards;
 }
@@ -74,9 +75,9 @@ void run(const Hunt& hunt) {
     const cw::Position start = hunt.extent.centre();
 
     // A step is worth the chance of a catch on the cell where it ends, on the board as it is by then.
-    std::vector<cw::Grid<double>> chances;
+    std::vector<cw::Grid<double>> chances(hunt.steps);
     for (std::size_t step = 0; step < hunt.steps; ++step) {
-        chances.push_back(boards[step + 1].to_grid(hunt.probability, 0.0));
+        chances[step] = boards[step + 1].to_grid(hunt.probability, 0.0);
     }
     const auto world_at = [&](std::size_t step) {
         return cw::mdp::GridWorld(

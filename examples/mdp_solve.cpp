@@ -102,6 +102,9 @@ int main(int argc, char** argv) {
         if (textbook ? flags.epsilon || flags.horizon : flags.theta.has_value()) {
             throw std::invalid_argument("--theta goes with --method value-iteration; --epsilon and --horizon do not");
         }
+        if (flags.horizon && (flags.epsilon || flags.max_iterations)) {
+            throw std::invalid_argument("--horizon sets the steps, so leave out --epsilon and --max-iterations");
+        }
         const auto model = cw::io::read_model(flags.file, flags.reading);
         support::ProgressLine progress("iteration");
         (textbook ? iterate : flags.horizon ? plan : prove)(model, flags, progress);

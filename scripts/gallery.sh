@@ -10,7 +10,8 @@ trainer_stats --fast --seed 1 --rows 40 --cols 46 --probability 0.15 --simulatio
 gambler --plot gambler.svg >/dev/null
 frozen_lake --map 8x8 --gamma 0.99 --plot lake.svg >/dev/null
 
-# The R-pentomino, on a torus.
+# The R-pentomino on a torus, from when it has spread.
 printf 'x = 3, y = 3, rule = B3/S23:T80,80\nb2o$2o$bo!\n' >"$scratch/pentomino.rle"
-life_run "$scratch/pentomino.rle" --generations 300 --plot life.gif >/dev/null
+life_run "$scratch/pentomino.rle" --generations 400 --output "$scratch/spread.rle" >/dev/null
+life_run "$scratch/spread.rle" --generations 100 --plot life.gif >/dev/null
 du -b catches.svg gambler.svg lake.svg life.gif

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on every source file, given a configured build tree.
 
-Nearly all of its time goes on the headers that every file includes, so files share a unit where they can.
+Nearly all of its time goes on the headers and template instances that files have in common, so they are checked in a
+few large units.
 """
 
 import json
@@ -14,27 +15,45 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+ENTRY_POINT = r'^(int main\(|TEST_CASE|extern "C"|void bench::define)'
+STAYS_OUTSIDE = r"^(#define \w+_IMPLEMENTATION|namespace bench )"
 
 
 def compiler_flags(build: Path) -> list[str]:
-    """Every include path, definition and warning that any target uses."""
+    """Every include path, definition and standard that any target uses."""
     commands = " ".join(entry["command"] for entry in json.loads((build / "compile_commands.json").read_text()))
     words = shlex.split(commands.replace("-isystem ", "-isystem"))
-    return list(dict.fromkeys(word for word in words if re.match(r"-(I|isystem|D|W|std)", word)))
+    return list(dict.fromkeys(word for word in words if re.match(r"-(I|isystem|D|std)", word)))
 
 
 def units() -> list[list[Path]]:
-    """Each folder of tests is one unit, as it is in the build. Every other file is its own."""
-    found: dict[Path, list[Path]] = {}
-    for folder in ("tests", "examples", "benchmarks"):
-        for path in sorted((ROOT / folder).rglob("*.cpp")):
-            shares = "TEST_CASE" in path.read_text()
-            found.setdefault(path.parent if shares else path, []).append(path)
-    return [*found.values(), sorted((ROOT / "include").rglob("*.hpp"))]
+    """The largest first. Every header of the library is in one of them."""
+    tests, examples, benchmarks = (sorted((ROOT / top).rglob("*.cpp")) for top in ("tests", "examples", "benchmarks"))
+    stand_in = ROOT / "examples/support/window/no_window.cpp"  # defines what sdl_window.cpp does
+    examples.remove(stand_in)
+    return [tests, [*sorted((ROOT / "include").rglob("*.hpp")), *examples], [stand_in, *benchmarks]]
+
+
+def unit_text(files: list[Path]) -> str:
+    """Each program or test goes in a namespace of its own, once all that it includes has been read outside that."""
+    headers, bodies = [], []
+    for number, file in enumerate(files):
+        text = file.read_text()
+        body = f'#include "{file}" // NOLINT(bugprone-suspicious-include)'
+        if re.search(ENTRY_POINT, text, re.M) and not re.search(STAYS_OUTSIDE, text, re.M):
+            for line in re.findall(r'^#include [<"].*?[>"]', text, re.M):
+                beside = file.parent / line[10:-1]
+                headers.append(f'#include "{beside}"' if beside.is_file() else line)
+            if "bench::define" in text:
+                body = f"namespace bench {{ using namespace ::bench; void define(); }}\n{body}"
+            rename = f"#undef LLVMFuzzerTestOneInput\n#define LLVMFuzzerTestOneInput fuzz_{number}"
+            body = f"{rename}\nnamespace file_{number} {{\n{body}\n}}"
+        bodies.append(body)
+    return "\n".join([*dict.fromkeys(headers), *bodies, ""])
 
 
 def check(files: list[Path], unit: Path, flags: list[str]) -> bool:
-    unit.write_text("".join(f'#include "{file}" // NOLINT(bugprone-suspicious-include)\n' for file in files))
+    unit.write_text(unit_text(files))
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:

@@ -16,8 +16,14 @@ void define();
 /// Registers a case, timed by the wall clock. It must call `SetItemsProcessed`: cases are compared by items a second.
 benchmark::internal::Benchmark* add(const std::string& name, std::function<void(benchmark::State&)> run);
 
+/// Registers a case that runs once for each repetition, and calls `SetIterationTime`.
+benchmark::internal::Benchmark* add_manual(const std::string& name, std::function<void(benchmark::State&)> run);
+
 /// Registers a case that times itself, as another program must. `seconds` does `items` of work once for each call.
 benchmark::internal::Benchmark* add_self_timed(const std::string& name, double items, std::function<double()> seconds);
+
+/// How far the process's resident memory rose while `job` ran.
+double peak_bytes(const std::function<void()>& job);
 
 /// What a shell command prints on stdout. Ends the program with a failure if the command fails.
 std::string output_of(const std::string& command);

@@ -70,6 +70,13 @@ benchmark::internal::Benchmark* add(const std::string& name, std::function<void(
     return benchmark::RegisterBenchmark(name.c_str(), std::move(run))->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
+benchmark::internal::Benchmark* add_manual(const std::string& name, std::function<void(benchmark::State&)> run) {
+    return benchmark::RegisterBenchmark(name.c_str(), std::move(run))
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
+}
+
 benchmark::internal::Benchmark* add_self_timed(const std::string& name, double items, std::function<double()> seconds) {
     const auto run = [items, seconds = std::move(seconds)](benchmark::State& state) {
         while (state.KeepRunning()) {
@@ -77,10 +84,7 @@ benchmark::internal::Benchmark* add_self_timed(const std::string& name, double i
         }
         state.counters["items_per_second"] = benchmark::Counter(items, benchmark::Counter::kIsRate);
     };
-    return benchmark::RegisterBenchmark(name.c_str(), run)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Unit(benchmark::kMillisecond);
+    return add_manual(name, run);
 }
 
 void compare(const std::string& title, const std::string& ours, const std::string& peer, double target) {

@@ -54,12 +54,34 @@ Stakes tied_stakes(const Game& game, std::span<const double> values, double gamm
 }
 
 /// With a favourable coin, rich gamblers win with a chance within 1e-16 of 1, and all their stakes seem to tie. Their
-/// chances of losing still differ by large factors. So we score the game from whichever end keeps the digits, sweep
-/// until no digit changes, and compare in proportion. Where that takes too long, the proven bound sets the tolerance.
+/// chances of losing still differ by large factors. Those are the classic chances of ruin at stakes of 1, which sweeps
+/// would need about goal^2 passes to find. Where even they underflow, the stake is 1, as it is everywhere else.
+inline Stakes favoured_stakes(const cellwise::mdp::Gambler& gambler) {
+    const double log_odds = std::log1p((1.0 - 2.0 * gambler.heads()) / gambler.heads());
+    const auto exponent = [&](std::size_t power) { return log_odds * static_cast<double>(power); };
+    std::vector<double> values(gambler.num_states());
+    for (std::size_t capital = 1; capital < gambler.goal(); ++capital) {
+        values[capital] = -std::exp(exponent(capital)) * std::expm1(exponent(gambler.goal() - capital)) /
+                          std::expm1(exponent(gambler.goal()));
+    }
+    Stakes stakes = tied_stakes(Rescored{gambler, 1.0}, values, 1.0, 1e-12, true);
+    for (std::size_t capital = 1; capital < gambler.goal(); ++capital) {
+        if (values[capital] > -1e-280) {
+            stakes.by_capital[capital] = {1};
+        }
+    }
+    return stakes;
+}
+
+/// Poor gamblers' values may be tiny too. So we sweep until no digit changes, and compare in proportion. Where that
+/// takes too long, the proven bound sets the tolerance.
 inline Stakes optimal_stakes(const cellwise::mdp::Gambler& gambler, const cellwise::mdp::Solution& proven,
                              double gamma) {
+    if (gamma == 1.0 && gambler.heads() > 0.5 && gambler.heads() < 1.0) {
+        return favoured_stakes(gambler);
+    }
     constexpr std::size_t affordable_transitions = 1'000'000'000;
-    const Rescored game{gambler, gambler.heads() > 0.5 && gamma == 1.0 ? 1.0 : 0.0};
+    const Rescored game{gambler};
     const std::size_t sweeps = 2 * affordable_transitions / (gambler.goal() * gambler.goal());
     const auto settled = cellwise::mdp::value_iteration(game, {.gamma = gamma, .theta = 0, .max_iterations = sweeps});
     return settled.converged ? tied_stakes(game, settled.values, gamma, 1e-12, true)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds and runs the README's program from outside the checkout, by each route that docs/install.md gives.
+# Builds and runs a program that uses all three parts from outside the checkout, by each route that docs/install.md gives.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset CXXFLAGS CMAKE_BUILD_TYPE
 export CMAKE_GENERATOR="Unix Makefiles"
-cp -r "$root/tests/adopt/project" "$root/examples/manual/readme.cpp" .
+cp -r "$root/tests/adopt/project" "$root/examples/manual/tour.cpp" .
 
 fail() {
     echo "$*" >&2
@@ -22,14 +22,14 @@ for package in doctest CLI11 fmt nlohmann_json ZLIB GIF SDL2 benchmark Eigen3; d
 done
 
 check_output() {
-    "$2" | diff -u "$root/examples/manual/readme.out" - || fail "$1: the program printed something else"
+    "$2" | diff -u "$root/examples/manual/tour.out" - || fail "$1: the program printed something else"
     echo "$1: works"
 }
 
 # with_cmake TITLE ROUTE FROM
 with_cmake() {
     rm -rf user
-    quietly cmake -S project -B user -DROUTE="$2" -DFROM="$3" -DPROGRAM="$PWD/readme.cpp" \
+    quietly cmake -S project -B user -DROUTE="$2" -DFROM="$3" -DPROGRAM="$PWD/tour.cpp" \
         -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${only_boost[@]}"
     quietly cmake --build user
     local commands
@@ -42,7 +42,7 @@ with_cmake() {
 
 # with_compiler TITLE FLAGS...
 with_compiler() {
-    quietly g++ -std=c++20 readme.cpp "${@:2}" -o program
+    quietly g++ -std=c++20 tour.cpp "${@:2}" -o program
     check_output "$1" ./program
 }
 

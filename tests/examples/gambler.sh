@@ -22,6 +22,8 @@ if cmp -s out <(gambler --csv --seed 2); then fail "the seed does not break ties
 # Only timid play is optimal with a good coin, every stake is with a fair one, and the shape holds for any bad one.
 every_row '$4 == 1' --heads 0.6
 every_row '$4 == 1' --heads 0.9
+every_row '$4 == 1' --heads 0.6 --goal 600
+every_row '$4 == 1' --heads 0.99 --goal 200
 every_row 'split($4, s, " ") == ($1 < 50 ? $1 : 100 - $1)' --heads 0.5
 cmp <(cut -d, -f4 <(gambler --csv --heads 0.05)) <(cut -d, -f4 <(gambler --csv))
 for flags in '--heads 0' '--heads 1' '--gamma 0' '--gamma 0.9' '--goal 2' '--goal 257' '--theta 1e-4' '--theta 10' \

@@ -25,6 +25,7 @@ printf 'My model\r\nState;Action;Next state;Probability;Reward;Done\r\n0;0;0;1;1
 prints '0,3,1' mdp_solve model.csv --horizon 1
 prints '0,5,0' mdp_solve model.csv --horizon 3 --threads 2
 prints '0,0,0' mdp_solve model.csv --horizon 0
+refuses 'leave out --epsilon' mdp_solve model.csv --horizon 5 --epsilon 1e-3
 prints ',1' mdp_solve model.csv --minimize
 awk -F, 'NR == 2 { exit ($2 - 3)^2 > 1e-18 }' out
 refuses 'infinite' mdp_solve model.csv

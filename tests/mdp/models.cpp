@@ -59,7 +59,7 @@ TEST_CASE("a table gives back every outcome as it came") {
     Listed model = scattered_model(rng, 200, 4, 5, 0.2);
     model.rows[0] = {{{0.5, 1, 2.0, true}, {0.5, 1, 2.0, false}, {0.0, 3, 2.0, true}, {-0.0, 3, 2.0, false}}};
     const mdp::TabularModel table(model);
-    CHECK(listed(table).rows == model.rows);
+    CHECK(as_listed(table).rows == model.rows);
     CHECK(table.num_transitions() == all_outcomes(model).size());
 }
 
@@ -70,7 +70,7 @@ TEST_CASE("a table whose rewards depend only on state and action takes under 16 
     CHECK(4 * (t.first_row.capacity() + t.first_transition.capacity() + t.next_state.capacity()) +
               8 * (t.row_reward.capacity() + t.probability.capacity() + t.reward.capacity()) <
           14 * table.num_transitions());
-    CHECK(listed(table).rows == model.rows);
+    CHECK(as_listed(table).rows == model.rows);
 }
 
 TEST_CASE("a bad model is refused, with its state and action") {
@@ -93,16 +93,16 @@ TEST_CASE("the gambler stakes up to what would reach either end") {
     const mdp::Gambler gambler(0.25, 10);
     CHECK((gambler.num_states() == 11 && gambler.num_actions(0) == 0 && gambler.num_actions(10) == 0));
     CHECK((gambler.num_actions(3) == 4 && gambler.num_actions(8) == 3));
-    CHECK(listed(gambler).rows[8][2] == Row{{0.25, 10, 1.0, true}, {0.75, 6, 0.0, false}});
+    CHECK(as_listed(gambler).rows[8][2] == Row{{0.25, 10, 1.0, true}, {0.75, 6, 0.0, false}});
     CHECK_FAILS(mdp::Gambler(1.5, 10), std::invalid_argument, "1.5");
     CHECK_FAILS(mdp::Gambler(0.5, -3), std::invalid_argument, "-3");
 }
 
 TEST_CASE("FrozenLake has Gymnasium's transitions, to the last bit") {
     using mdp::FrozenLake;
-    CHECK(all_outcomes(listed(FrozenLake(FrozenLake::map_4x4()))) == gymnasium_outcomes("frozen_lake_4x4.json"));
-    CHECK(all_outcomes(listed(FrozenLake(FrozenLake::map_8x8()))) == gymnasium_outcomes("frozen_lake_8x8.json"));
-    CHECK(listed(FrozenLake({"SG"}, false)).rows[0][2] == Row{{1.0, 1, 1.0, true}});
+    CHECK(all_outcomes(as_listed(FrozenLake(FrozenLake::map_4x4()))) == gymnasium_outcomes("frozen_lake_4x4.json"));
+    CHECK(all_outcomes(as_listed(FrozenLake(FrozenLake::map_8x8()))) == gymnasium_outcomes("frozen_lake_8x8.json"));
+    CHECK(as_listed(FrozenLake({"SG"}, false)).rows[0][2] == Row{{1.0, 1, 1.0, true}});
 }
 
 TEST_CASE("a lake shows its tiles, and names a bad one") {

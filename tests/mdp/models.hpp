@@ -37,7 +37,7 @@ struct Listed {
 };
 
 template <mdp::Model M>
-Listed listed(const M& model) {
+Listed as_listed(const M& model) {
     Listed copy{std::vector<std::vector<Row>>(model.num_states())};
     for (std::size_t state = 0; state < model.num_states(); ++state) {
         for (std::size_t action = 0; action < model.num_actions(state); ++action) {

@@ -21,7 +21,7 @@ TEST_CASE("a plan's policy changes as time runs out") {
 
 TEST_CASE("a plan of n steps has the values of n sweeps, on any number of threads") {
     const mdp::FrozenLake lake = random_lake(70, 0.05, 2);
-    const auto swept = mdp::value_iteration(listed(lake), {.gamma = 0.9, .theta = 0, .max_iterations = 12});
+    const auto swept = mdp::value_iteration(as_listed(lake), {.gamma = 0.9, .theta = 0, .max_iterations = 12});
     const mdp::Plan plan = mdp::plan(lake, {.gamma = 0.9, .horizon = 12});
     CHECK(largest_difference(plan.values[0], swept.values) < 1e-15);
     CHECK(mdp::plan(lake, {.gamma = 0.9, .horizon = 12, .threads = 3}).policy == plan.policy);

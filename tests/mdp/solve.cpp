@@ -270,3 +270,17 @@ TEST_CASE("solve takes an empty model, and refuses bad options and models") {
     CHECK_FAILS(mdp::solve(Listed{}, {.epsilon = -1}), std::invalid_argument, "epsilon");
     CHECK_FAILS(mdp::solve(Listed{}, {.epsilon = std::nan("")}), std::invalid_argument, "epsilon");
 }
+
+TEST_CASE("a long ladder of cycles above a trap is found infinite in a few passes") {
+    // Each rung is a cycle of two states, whose only way out may slip to the rung below.
+    constexpr std::size_t rungs = 20'000;
+    Listed ladder{{{{{1.0, 0, -1.0}}}}};
+    for (std::size_t first = 1; first < 2 * rungs; first += 2) {
+        const Row leave{{0.5, first > 2 ? first - 2 : 0, -1.0}, {0.5, first, -1.0, true}};
+        ladder.rows.push_back({{{1.0, first + 1, -1.0}}, leave});
+        ladder.rows.push_back({{{1.0, first, -1.0}}});
+    }
+    const mdp::Solution solution = mdp::solve(ladder);
+    CHECK(solution.status == mdp::Status::infinite);
+    CHECK(solution.values == std::vector(2 * rungs + 1, -inf));
+}

@@ -100,7 +100,7 @@ TEST_CASE("the stencil sweeps as the plain loop does, on every kernel") {
         CAPTURE(trial);
         const cw::Extent extent{cw::uniform_int(rng, 1, 9), cw::uniform_int(rng, 1, 35)};
         const mdp::GridWorld world = random_world(rng, trial < 240 ? extent : cw::Extent{extent.rows * 9, 300});
-        const Listed twin = listed(world);
+        const Listed twin = as_listed(world);
         for (const cw::Kernel kernel : cw::available_kernels()) {
             check_sweeps(world, twin, rng, kernel, 1 + static_cast<int>(below(rng, 4)));
         }
@@ -120,7 +120,7 @@ TEST_CASE("the widest stencil logic is right on any machine") {
             mdp::detail::Ring<> ring(stencil);
             mdp::detail::sweep_band<cw::detail::Target<cw::Kernel::scalar, 64>>(
                 stencil, {values.data(), next.data(), nullptr, 0.9}, ring, {4, -1, -1});
-            CHECK(largest_difference(next, plain_backup(listed(world), values, 0.9, false)) < 1e-13);
+            CHECK(largest_difference(next, plain_backup(as_listed(world), values, 0.9, false)) < 1e-13);
         }
     }
 }

@@ -42,7 +42,7 @@ TEST_CASE("value iteration gives the assignment's answer on FrozenLake") {
     const mdp::FrozenLake lake(mdp::FrozenLake::map_4x4());
     const Policy expected{0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0};
     for (const auto& result : {mdp::value_iteration(lake), mdp::value_iteration(mdp::TabularModel(lake)),
-                               mdp::value_iteration(listed(lake))}) {
+                               mdp::value_iteration(as_listed(lake))}) {
         CHECK((result.iterations == 243 && result.converged && !result.stopped));
         CHECK(result.policy == expected);
         CHECK(std::abs(14.0 / 17 - result.values[0] - 2.3e-3) < 2e-4);

@@ -78,7 +78,7 @@ TEST_CASE("a plan and catch probabilities can change with each step") {
 }
 
 TEST_CASE("a walker refuses what it cannot do") {
-    const auto on = [](walk::Terrain terrain) { return walk::Walker({2, 2}, {0, 0}, {}, {}, std::move(terrain)); };
+    const auto on = [](const walk::Terrain& terrain) { return walk::Walker({2, 2}, {0, 0}, {}, {}, terrain); };
     cw::BitGrid full(2, 2);
     full.fill(true);
     CHECK_FAILS(walk::Walker({0, 3}, {0, 0}), std::invalid_argument, "not 0 x 3");

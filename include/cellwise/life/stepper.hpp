@@ -42,7 +42,7 @@ struct Cache {
 ///
 /// A stepper keeps buffers and threads between calls, so two threads must not call one stepper at once. It remembers
 /// nothing of a board: edit the board, or pass another, as you please.
-template <class R = Conway, class B = Dead>
+template <class R = Conway, Boundary B = Dead>
 class Stepper {
     // As a constraint, this would be reported only after a list of every constructor.
     static_assert(LifeRule<R>, "a Stepper's rule must be a functor (bool alive, int neighbours) -> bool");

@@ -112,3 +112,8 @@ TEST_CASE("a written CSV reads back exactly") {
     check(cw::io::read_model(test_data("mdp/frozen_lake_8x8.json")));
     check(cw::io::parse_model("[[[[1, 0, 1.125, false]]], [], []]")); // nothing leads to the last state
 }
+
+TEST_CASE("a probability that was summed to just over 1 is read") {
+    CHECK(only_reward(header + "0,0,1,1.0000000000000002,5,true\n") == 5.0);
+    CHECK_FAILS(only_reward(header + "0,0,1,1.5,5,true\n"), cw::io::ParseError, "between 0 and 1");
+}

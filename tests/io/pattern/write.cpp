@@ -137,9 +137,9 @@ TEST_CASE("a pattern that a format cannot hold is refused, and the old file stay
 }
 
 TEST_CASE("RLE is written under a limit only if it reads back under that limit") {
-    std::vector<cw::Position> diagonal;
+    std::vector<cw::Position> diagonal(200);
     for (std::int64_t i = 0; i < 200; ++i) {
-        diagonal.push_back({1001 * i, 777 * i});
+        diagonal[static_cast<std::size_t>(i)] = {1001 * i, 777 * i};
     }
     const cw::io::PatternFile file{.pattern = cw::life::Pattern(diagonal)};
     int written = 0;

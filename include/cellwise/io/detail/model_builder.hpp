@@ -74,7 +74,8 @@ public:
     }
 
     void add(const Transition& t) {
-        if (!cellwise::detail::is_probability(t.probability)) {
+        // A sum such as 0.33 + 0.56 + 0.11 rounds to just over 1. `normalise` judges how far over it may be.
+        if (!cellwise::detail::is_probability(t.probability / (1.0 + options_.tolerance + rounding))) {
             fail(t.line, {place(t), ": the probability must be between 0 and 1, not ", t.probability});
         }
         if (!cellwise::detail::is_finite(t.reward)) {
@@ -118,6 +119,8 @@ public:
     }
 
 private:
+    static constexpr double rounding = 1e-12;
+
     static std::string place(const Transition& t) {
         return cellwise::detail::message({"state ", t.state, ", action ", t.action});
     }
@@ -137,7 +140,6 @@ private:
 
     /// Probabilities that are off by no more than a double's rounding stay as they were written.
     void normalise(std::span<Transition> outcomes) const {
-        constexpr double rounding = 1e-12;
         double sum = 0.0;
         std::uint64_t first_line = outcomes.front().line;
         for (const Transition& t : outcomes) {

@@ -35,7 +35,7 @@ public:
     /// `start` must be sure to end or rest.
     Bracket(const Problem<G>& problem, std::vector<Index> start, double epsilon, Monitor& monitor)
         : problem_(problem), graph_(problem.graph), epsilon_(epsilon), monitor_(monitor), alone_(graph_.states()),
-          lower_(problem, alone_, -1.0, std::move(start)) {}
+          lower_(problem, alone_, -1.0, std::move(start), solver_) {}
 
     Finding<> close(double first_margin) {
         constexpr double least_margin = 0x1p-900;
@@ -75,7 +75,7 @@ private:
     /// For when a policy takes so long to end that its values cannot be told apart. Under a slight discount they can.
     std::vector<Index> brisker_policy(double margin) {
         const Problem<G> discounted{graph_, 1.0 - 0x1p-50, problem_.allowed, problem_.can_rest};
-        Improver<G, P> improver(discounted, alone_, -1.0, lower_.policy);
+        Improver<G, P> improver(discounted, alone_, -1.0, lower_.policy, solver_);
         improver.run(margin, monitor_);
         problem_.make_proper(improver.policy);
         return std::move(improver.policy);
@@ -116,7 +116,7 @@ private:
     }
 
     Ending bound_above(const P& nodes, const std::vector<W>& estimate, bool last, bool cycles_are_real) {
-        Improver<G, P> upper(problem_, nodes, 1.0, merged_policy(nodes));
+        Improver<G, P> upper(problem_, nodes, 1.0, merged_policy(nodes), solver_);
         for (Index state = 0; state < graph_.states(); ++state) {
             upper.values[state] = upper.policy[state] == rest ? W{} : estimate[state];
         }
@@ -244,6 +244,7 @@ private:
     double epsilon_;
     Monitor& monitor_;
     P alone_;
+    ChainSolver<> solver_;
     Improver<G, P> lower_;
     Finding<> best_;
     bool done_ = false;

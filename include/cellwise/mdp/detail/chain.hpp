@@ -12,6 +12,8 @@ namespace cellwise::mdp::detail {
 struct Link {
     Index node = 0;
     double probability = 0.0;
+
+    friend bool operator==(const Link&, const Link&) = default;
 };
 
 /// A list of links for each of a sequence of nodes.

@@ -16,12 +16,12 @@ namespace cellwise::mdp::detail {
 template <class L = Link>
 class ChainSolver {
 public:
+    /// Keeps the factors if the chain is the same as before.
     void reset(Chain<L> chain) {
+        factored_ = factored_ && chain.leak == chain_.leak && chain.out.first == chain_.out.first &&
+                    chain.out.links == chain_.out.links;
         chain_ = std::move(chain);
-        factored_ = false;
     }
-
-    [[nodiscard]] const Chain<L>& chain() const { return chain_; }
 
     /// Replaces b with x, to about eight digits or better. Returns false if neither way can.
     bool solve(std::vector<double>& b) {

@@ -154,15 +154,18 @@ private:
         *old = links.back();
         links.pop_back();
         leak_[from] += weight * leak_[node];
+        std::size_t missing = onward.size() - (slot_[from] == no_index ? 0 : 1);
         for (L& link : links) {
             if (const Index slot = slot_[link.node]; slot != no_index) {
                 link.probability += weight * onward[slot].probability;
                 met_by_[slot] = from;
+                --missing;
             }
         }
-        for (std::size_t slot = 0; slot < onward.size(); ++slot) {
+        for (std::size_t slot = 0; missing > 0; ++slot) {
             if (met_by_[slot] != from && onward[slot].node != from) {
                 add_link(from, {onward[slot].node, weight * onward[slot].probability});
+                --missing;
             }
         }
         work_ += links.size() + 1;

@@ -18,8 +18,8 @@ namespace cellwise::mdp::detail {
 template <class G, class P, class L = Link>
 class Evaluator {
 public:
-    Evaluator(const Problem<G>& problem, const P& nodes, const std::vector<Index>& policy)
-        : problem_(problem), nodes_(nodes), policy_(policy), residual_(policy.size()) {}
+    Evaluator(const Problem<G>& problem, const P& nodes, const std::vector<Index>& policy, ChainSolver<L>& solver)
+        : problem_(problem), nodes_(nodes), policy_(policy), solver_(solver), residual_(policy.size()) {}
 
     /// Takes up the policy as it now stands. Returns for each node the closed set that it circles in, or `no_index`, if
     /// any node does.
@@ -137,7 +137,7 @@ private:
     const Problem<G>& problem_;
     const P& nodes_;
     const std::vector<Index>& policy_;
-    ChainSolver<L> solver_;
+    ChainSolver<L>& solver_;
     std::vector<double> residual_;
     double margin_ = 0.0;
 };

@@ -21,10 +21,10 @@ enum class Ending : std::uint8_t { settled, circles, overshot, unstable, halted 
 template <class G, class P, class W = Wide>
 class Improver {
 public:
-    /// `start` must be sure to end or rest.
-    Improver(const Problem<G>& problem, const P& nodes, double side, std::vector<Index> start)
+    /// `start` must be sure to end or rest. Improvers that take turns may share a solver.
+    Improver(const Problem<G>& problem, const P& nodes, double side, std::vector<Index> start, ChainSolver<>& solver)
         : policy(std::move(start)), values(policy.size()), problem_(problem), nodes_(nodes), side_(side),
-          evaluator_(problem, nodes, policy) {}
+          evaluator_(problem, nodes, policy, solver) {}
     Improver(const Improver&) = delete;
     Improver& operator=(const Improver&) = delete;
     ~Improver() = default;
@@ -36,9 +36,8 @@ public:
             if (!monitor.proceed()) {
                 return Ending::halted;
             }
-            if (std::exchange(changed_, false)) {
-                circles = evaluator_.load_policy();
-            }
+            changed_ = false;
+            circles = evaluator_.load_policy();
             if (!circles.empty()) {
                 return Ending::circles;
             }
@@ -60,13 +59,12 @@ public:
     void restart(std::vector<Index> start) {
         policy = std::move(start);
         values.assign(policy.size(), {});
-        changed_ = true;
     }
 
     /// The margin in use, which is more than was asked for where rounding called for it.
     [[nodiscard]] double margin() const { return evaluator_.margin(); }
 
-    /// The policy's own values, once it has settled or proved unstable.
+    /// The policy's own values, straight after it has settled or proved unstable.
     std::vector<W> true_values() { return evaluator_.without_margin(values); }
 
     std::vector<Index> policy;
@@ -78,11 +76,11 @@ private:
     /// one node for each evaluation.
     void improve() {
         const G& graph = problem_.graph;
-        std::vector<Index> round;
+        std::vector<Index> round(graph.states());
         std::vector<Index> next_round;
         Flags queued(graph.states(), 1);
         for (Index state = 0; state < graph.states(); ++state) {
-            round.push_back(state);
+            round[state] = state;
         }
         for (effort_ = 0; !round.empty() && effort_ <= 3 * std::uint64_t{graph.rows()} + 1000; round.swap(next_round)) {
             next_round.clear();
@@ -139,7 +137,7 @@ private:
     const P& nodes_;
     double side_;
     Evaluator<G, P> evaluator_;
-    bool changed_ = true;
+    bool changed_ = false;
     std::uint64_t effort_ = 0;
 };
 

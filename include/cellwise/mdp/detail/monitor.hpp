@@ -40,8 +40,8 @@ inline void check_options(const SolveOptions& options) {
 
 template <class Result>
 std::string explain(const Result& solution, const SolveOptions& options) {
-    const std::string bound = is_finite(solution.error_bound) ? message({"the error is at most ", solution.error_bound})
-                                                              : message({"no error bound was proved"});
+    std::string bound = is_finite(solution.error_bound) ? message({"the error is at most ", solution.error_bound})
+                                                        : message({"no error bound was proved"});
     switch (solution.status) {
     case Status::proved: break;
     case Status::infinite:
@@ -53,7 +53,9 @@ std::string explain(const Result& solution, const SolveOptions& options) {
         return message({"the value of state ", solution.witness,
                         " may be undefined: it lies on a cycle whose gains and losses cancel"});
     case Status::precision_limit:
-        return message({"epsilon ", options.epsilon, " is finer than doubles allow for this model: ", bound});
+        return message(
+            {"epsilon ", options.epsilon, " is finer than doubles allow for this model: ", bound,
+             is_finite(solution.error_bound) ? "" : ", as its values are too large or its episodes too long"});
     case Status::iteration_limit:
         return message({"the iteration limit of ", solution.iterations, " was reached: ", bound});
     case Status::stopped: return message({"stopped at iteration ", solution.iterations, ": ", bound});

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/end_components.hpp>
 #include <cellwise/mdp/detail/graph.hpp>
+#include <cellwise/mdp/detail/partition.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -73,23 +77,56 @@ Flags prune(const G& graph, Flags& allowed, const Flags& safe) {
     return left;
 }
 
+/// As `prune`, but each end component counts as one state, which needs a row that leaves it. What is left can then be
+/// sure of an end or a goal.
+template <class G>
+Flags prune_components(G& graph, Flags& allowed, const Flags& goals) {
+    Partition<> nodes(graph.states());
+    merge_end_components(graph, allowed, nodes);
+    const Flags exits = graph.select([&](Index row) {
+        const auto outcomes = allowed[row] ? graph.outcomes(row) : std::span<const Outcome>{};
+        return std::any_of(outcomes.begin(), outcomes.end(), [&](const Outcome& outcome) {
+            return outcome.done || nodes.node(outcome.next_state) != nodes.node(graph.owner(row));
+        });
+    });
+    std::vector<Index> choices(graph.states());
+    for (Index row = 0; row < graph.rows(); ++row) {
+        choices[nodes.node(graph.owner(row))] += exits[row];
+    }
+    for (Index state = 0; state < graph.states(); ++state) {
+        choices[nodes.node(state)] += goals[state] || graph.terminal(state) ? 1U : 0U;
+    }
+    std::vector<Index> lost;
+    for (Index state = 0; state < graph.states(); ++state) {
+        if (choices[nodes.node(state)] == 0) {
+            lost.push_back(state);
+        }
+    }
+    Flags left(graph.states(), 1);
+    while (!lost.empty()) {
+        const Index state = lost.back();
+        lost.pop_back();
+        left[state] = 0;
+        for (const Index row : graph.rows_into(state)) {
+            const Index node = nodes.node(graph.owner(row));
+            if (std::exchange(allowed[row], 0) && exits[row] && --choices[node] == 0) {
+                nodes.for_members(node, [&](Index member) { lost.push_back(member); });
+            }
+        }
+    }
+    return left;
+}
+
 /// Flags the states that can be sure of reaching an end or a `goal`, and leaves allowed only the rows that keep it so.
 template <class G>
-Flags keep_sure_rows(const G& graph, Flags& allowed, const Flags& goals) {
+Flags keep_sure_rows(G& graph, Flags& allowed, const Flags& goals) {
     for (Index row = 0; row < graph.rows(); ++row) {
         allowed[row] = allowed[row] && graph.does(row, ends | moves);
     }
-    for (;;) {
-        Flags left = prune(graph, allowed, goals);
-        Flags reached = goals;
-        search_back(graph, allowed, reached);
-        if (reached == left) {
-            return left;
-        }
-        for (Index row = 0; row < graph.rows(); ++row) {
-            allowed[row] = allowed[row] && reached[graph.owner(row)];
-        }
-    }
+    Flags left = prune(graph, allowed, goals);
+    Flags reached = goals;
+    search_back(graph, allowed, reached);
+    return reached == left ? left : prune_components(graph, allowed, goals);
 }
 
 /// Gives each state that `search_back` finds from the `goals` the allowed row that is likeliest to bring it nearer.
