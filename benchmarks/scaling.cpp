@@ -114,7 +114,7 @@ void define_readers() {
     add_reader("lake", 1'000'000, lake, [](const std::string& text) { return cw::io::parse_lake(text); });
 }
 
-void solve(const auto& model) {
+void prove(const auto& model) {
     bench::require_same(mdp::solve(model, {.gamma = 0.99, .epsilon = 1e-6}).converged, "a proof");
 }
 
@@ -142,8 +142,8 @@ void bench::define() {
         return [=] { benchmark::DoNotOptimize(mdp::TabularModel(RandomModel{transitions / 100})); };
     });
     add_pair("solve_table", 10'000'000, [](std::size_t transitions) {
-        return [table = mdp::TabularModel(RandomModel{transitions / 100})] { solve(table); };
+        return [table = mdp::TabularModel(RandomModel{transitions / 100})] { prove(table); };
     });
     add_pair("build_and_solve_lake", 900'000,
-             [](std::size_t tiles) { return [=] { solve(random_lake(side_for(tiles))); }; });
+             [](std::size_t tiles) { return [=] { prove(random_lake(side_for(tiles))); }; });
 }
