@@ -22,6 +22,7 @@ has_package() {
         golly) has_command bgolly ;;
         time) type -P time >/dev/null ;;
         xvfb) has_command Xvfb ;;
+        x11-apps) has_command xwd ;;
         qemu-user) has_command qemu-x86_64 ;;
         *) has_command "$1" || [[ $(dpkg-query -W -f='${Status}' "$1" 2>/dev/null) == *"ok installed" ]] ;;
     esac
