@@ -24,11 +24,10 @@ constexpr std::uint64_t turns = 250;
 constexpr unsigned seed = 446;
 using Counts = cw::Grid<std::uint64_t>;
 
-/// What a student would write. `catches(rng)` is the second draw of each turn.
-template <class Catches>
-Counts plain_loop(std::uint64_t walks, const Catches& catches) {
+/// What a student would write. `side(rng)` and `catches(rng)` are the two draws of each turn.
+template <class Side, class Catches>
+Counts plain_loop(std::uint64_t walks, const Side& side, const Catches& catches) {
     boost::random::mt19937 rng(seed);
-    const boost::random::uniform_int_distribution<int> side(0, 3);
     Counts counts(extent);
     for (std::uint64_t i = 0; i < walks; ++i) {
         auto [row, col] = extent.centre();
@@ -61,8 +60,26 @@ Counts one_walker(std::uint64_t walks) {
     return counts;
 }
 
+using Sides = boost::random::uniform_int_distribution<int>;
+
+bool catches_by_53_bits(boost::random::mt19937& rng) { return cw::chance(rng, p); }
+
 /// Boost's distribution draws one word of the twister, where `cw::chance` draws two.
-Counts boost_loop(std::uint64_t walks) { return plain_loop(walks, boost::random::bernoulli_distribution<>(p)); }
+Counts boost_loop(std::uint64_t walks) {
+    return plain_loop(walks, Sides(0, 3), boost::random::bernoulli_distribution<>(p));
+}
+
+/// Numba draws as CPython does, but seeds its twister as Boost does.
+Counts numba_counts(std::uint64_t walks) {
+    const auto side = [](boost::random::mt19937& rng) {
+        while (true) {
+            if (const auto bits = rng() >> 29; bits < 4) {
+                return bits;
+            }
+        }
+    };
+    return plain_loop(walks, side, catches_by_53_bits);
+}
 
 template <class Policy = walk::Uniform, class Edge = cw::Clamp>
 auto trainer(const Policy& policy = {}, Edge boundary = {}, const walk::Terrain& terrain = {.catch_probability = p}) {
@@ -91,8 +108,8 @@ walk::SimulateOptions job(cw::Kernel kernel = bench::target_kernel(), int thread
 }
 
 void check_answers() {
-    const auto same_draws = [](boost::random::mt19937& rng) { return cw::chance(rng, p); };
-    bench::require_same(one_walker<boost::random::mt19937>(200) == plain_loop(200, same_draws), "a walker's counts");
+    bench::require_same(one_walker<boost::random::mt19937>(200) == plain_loop(200, Sides(0, 3), catches_by_53_bits),
+                        "a walker's counts");
     const auto slowly = walk::simulate(trainer(), job(cw::Kernel::scalar, 1, 2000), walk::Catches{});
     for (const cw::Kernel kernel : cw::available_kernels()) {
         bench::require_same(walk::simulate(trainer(), job(kernel, 2, 2000), walk::Catches{}) == slowly,
@@ -105,14 +122,14 @@ void check_answers() {
     }
 }
 
-void add_python(const std::string& name, const std::string& mode, std::uint64_t walks) {
+void add_python(const std::string& name, const std::string& mode, std::uint64_t walks, Counts (*expected)(std::uint64_t)) {
     bench::add_self_timed(name, static_cast<double>(walks * turns), [=] {
         std::istringstream output(
             bench::output_of(bench::peer_script("trainer.py") + " " + mode + " " + std::to_string(walks)));
         double seconds = 0.0;
         std::uint64_t digest = 0;
         output >> seconds >> digest;
-        for (std::uint64_t cell = 0; const std::uint64_t count : one_walker<cw::PythonRandom>(walks)) {
+        for (std::uint64_t cell = 0; const std::uint64_t count : expected(walks)) {
             digest -= ++cell * count;
         }
         bench::require_same(digest == 0, name + "'s counts");
@@ -166,11 +183,11 @@ void bench::define() {
     compare("Ten times the walks against the usual", "ensemble/ten_times", ensemble);
     compare("One Walker against the plain loop", "walker/mt19937", "plain_loop", 1);
     if (has_peer("CPython", peer_script("trainer.py") + " python 0")) {
-        add_python("cpython", "python", 4000);
+        add_python("cpython", "python", 4000, one_walker<cw::PythonRandom>);
         compare("Python's exact stream against CPython", "walker/python_random", "cpython", 30);
     }
     if (has_peer("Numba", "\"${CELLWISE_PYTHON:-python3}\" -c 'import numba'")) {
-        add_python("numba", "numba", 40'000);
+        add_python("numba", "numba", 40'000, numba_counts);
         compare("Ensemble against Numba", ensemble, "numba");
     }
 }

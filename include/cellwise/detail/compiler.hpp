@@ -6,11 +6,14 @@
 #define CELLWISE_INLINE [[gnu::always_inline]] inline
 /// Keeps a rare path, such as building an error message, out of its caller.
 #define CELLWISE_COLD [[gnu::cold, gnu::noinline]]
+/// Keeps a long path out of its caller's loop, and still optimised for speed.
+#define CELLWISE_NOINLINE [[gnu::noinline]]
 /// Unrolls the next loop, of at most 32 rounds, in full.
 #define CELLWISE_UNROLL _Pragma("GCC unroll 32")
 #else
 #define CELLWISE_INLINE inline
 #define CELLWISE_COLD
+#define CELLWISE_NOINLINE
 #define CELLWISE_UNROLL
 #endif
 

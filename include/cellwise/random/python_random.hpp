@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/error.hpp>
 
 #include <boost/random/mersenne_twister.hpp>
@@ -51,8 +52,12 @@ public:
 
     /// A multiple of 2^-53 in [0, 1).
     double random() {
-        const std::int64_t high = (*this)() >> 5;
-        return static_cast<double>(high << 26 | (*this)() >> 6) * 0x1p-53;
+        if (next_ + 2 > block) [[unlikely]] {
+            const result_type high = (*this)();
+            return to_fraction(high, (*this)());
+        }
+        next_ += 2;
+        return to_fraction(words_[next_ - 2], words_[next_ - 1]);
     }
 
     /// A number below 2^`count`. Throws `std::invalid_argument` unless `count` is from 0 to 64.
@@ -114,7 +119,11 @@ private:
         return state;
     }
 
-    static result_type temper(result_type word) {
+    static double to_fraction(std::int64_t high, std::int64_t low) {
+        return static_cast<double>(high >> 5 << 26 | low >> 6) * 0x1p-53;
+    }
+
+    CELLWISE_INLINE static result_type temper(result_type word) {
         word ^= word >> Mt::tempering_l; // The engine took this last step, which has no mask. It is its own inverse.
         word ^= word >> Mt::tempering_u;
         word ^= word << Mt::tempering_s & Mt::tempering_b;
@@ -122,14 +131,26 @@ private:
         return word ^ word >> Mt::tempering_l;
     }
 
-    void refill() {
+    CELLWISE_INLINE void temper_block() {
         for (result_type& word : words_) {
-            word = engine_();
+            word = temper(word);
         }
         for (unsigned i = 0; i < block; ++i) {
-            words_[i] = temper(words_[i]);
             tops_[i] = static_cast<std::uint8_t>(words_[i] >> 25);
         }
+    }
+
+    CELLWISE_NOINLINE void refill() {
+        const Kernel kernel = best_kernel();
+        // The engine makes a whole block for its first word. The other 7 x 89 are then only copied.
+        detail::dispatch(kernel, [this](auto /*target*/) { words_[0] = engine_(); });
+        for (std::size_t first = 1; first < block; first += 7) {
+            CELLWISE_UNROLL
+            for (std::size_t i = 0; i < 7; ++i) {
+                words_[first + i] = engine_();
+            }
+        }
+        detail::dispatch(kernel, [this](auto /*target*/) { temper_block(); });
         std::memset(&tops_[block], 0x7f, 8); // which `below_few` never accepts
         next_ = 0;
     }
@@ -168,7 +189,7 @@ private:
     Engine engine_;
     std::array<result_type, block> words_{};
     std::array<std::uint8_t, block + 8> tops_{};
-    unsigned next_ = 0;
+    std::size_t next_ = 0;
 };
 
 } // namespace cellwise

@@ -21,6 +21,7 @@ struct Needs {
     bool visited_cells = false;
     bool catch_cells = false;
     bool catches = false;
+    bool catch_totals = false;
 };
 
 /// Advances a block of steps at a time. It lists the cells that the block visited and caught on, and leaves the
@@ -164,7 +165,9 @@ private:
             if (catching) [[likely]] {
                 const bool by_cell = Rough && course_.catch_grids != nullptr;
                 const Ints caught = walking & (by_cell ? catch_by_cell(catch_rng, view) : catches_anywhere(catch_rng));
-                catches = catches - caught;
+                if constexpr (Wanted.catch_totals) {
+                    catches = catches - caught;
+                }
                 if constexpr (Wanted.catch_cells) {
                     catches_end = Ops::append(catches_end, view.cell, caught);
                 }

@@ -46,6 +46,12 @@ struct X86 {
     CELLWISE_TARGET_AVX512 static inline void permute(Sixteen& out, const Sixteen& table, const Sixteen& index) {
         asm("vpermd %1, %2, %0" : "=v"(out) : "v"(table), "v"(index));
     }
+    CELLWISE_TARGET_AVX2 static inline void permute_fours(Eight& out, const Eight& table, const Eight& index) {
+        asm("vpermilps %2, %1, %0" : "=x"(out) : "x"(table), "x"(index));
+    }
+    CELLWISE_TARGET_AVX512 static inline void permute_fours(Sixteen& out, const Sixteen& table, const Sixteen& index) {
+        asm("vpermilps %2, %1, %0" : "=v"(out) : "v"(table), "v"(index));
+    }
     CELLWISE_TARGET_AVX2 static inline void widen(Eight& out, const std::uint64_t& bytes) {
         asm("vpmovzxbd %1, %0" : "=x"(out) : "m"(bytes));
     }
@@ -94,6 +100,14 @@ struct LaneOps {
         }
     }
 
+    CELLWISE_INLINE static bool any_zero(const Ints& values) {
+        if constexpr (Target::bytes < 64) {
+            return any_negative({values.raw == 0});
+        } else {
+            return any_negative((values + Ints::all(-1)) & ~values);
+        }
+    }
+
     /// `function` of each lane, one at a time. This is as quick as a gather instruction on most CPUs.
     template <class Function>
     CELLWISE_INLINE static Ints map(const Ints& values, const Function& function) {
@@ -110,6 +124,15 @@ struct LaneOps {
             }
         }
         return map(index, [table](std::int32_t i) { return table[i]; });
+    }
+
+    /// `table[index % 4]`, for a table that repeats every four entries. No lane crosses, so it beats `look_up`.
+    CELLWISE_INLINE static Ints look_up_four(const std::int32_t* table, const Ints& index)
+        requires has_avx
+    {
+        Ints found{};
+        Special::permute_fours(found.raw, Ints::load(table).raw, index.raw);
+        return found;
     }
 
     /// Writes the values in `mask` to `out`, which has room for a whole vector, and returns their end.

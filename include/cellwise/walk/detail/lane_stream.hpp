@@ -77,7 +77,7 @@ public:
     /// The mask of `chance(rng, probabilities[index])`, given the `leading_digits` of those probabilities.
     CELLWISE_INLINE Ints chance(const Ints& digits, const double* probabilities, const Ints& index) {
         Ints margin = bits(first_digits) - digits;
-        if (Ops::any_negative((margin + Ints::all(-1)) & ~margin)) [[unlikely]] {
+        if (Ops::any_zero(margin)) [[unlikely]] {
             std::array<std::int32_t, Ops::size> margins;
             std::array<std::int32_t, Ops::size> indices;
             margin.store(margins.data());

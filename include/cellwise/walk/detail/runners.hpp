@@ -12,6 +12,7 @@
 #include <cellwise/walk/squared_displacement.hpp>
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -27,7 +28,8 @@ template <class... Observers>
 inline constexpr Needs needs_of{
     .visited_cells = OneOf<Visits, Observers...>,
     .catch_cells = OneOf<Catches, Observers...>,
-    .catches = (!OneOf<Observers, Visits, FinalPositions, SquaredDisplacement, FirstPassage> || ...)};
+    .catches = (!OneOf<Observers, Visits, FinalPositions, SquaredDisplacement, FirstPassage> || ...),
+    .catch_totals = (!OneOf<Observers, Visits, Catches, FinalPositions, SquaredDisplacement, FirstPassage> || ...)};
 
 template <class O>
 CELLWISE_INLINE void show(O& observer, const Step& step) {
@@ -86,14 +88,15 @@ std::uint64_t block_limit(const O& observer, std::uint64_t time) {
     return ~std::uint64_t{0};
 }
 
-/// Unrolled by hand, as -O2 does not: this loop is a fifth of the trainer's job.
+/// Unrolled by hand, as -O2 does not, and with the loads first: this loop is a tenth of the trainer's job.
 inline void count_cells(std::uint64_t* counts, std::span<const std::int32_t> cells) {
     std::size_t i = 0;
     for (; i + 4 <= cells.size(); i += 4) {
-        ++counts[cells[i]];
-        ++counts[cells[i + 1]];
-        ++counts[cells[i + 2]];
-        ++counts[cells[i + 3]];
+        const std::array four{cells[i], cells[i + 1], cells[i + 2], cells[i + 3]};
+        ++counts[four[0]];
+        ++counts[four[1]];
+        ++counts[four[2]];
+        ++counts[four[3]];
     }
     for (; i < cells.size(); ++i) {
         ++counts[cells[i]];
