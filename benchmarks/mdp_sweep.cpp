@@ -25,9 +25,9 @@ constexpr std::size_t small = 2'000;
 constexpr std::size_t large = 100'000;
 constexpr std::size_t lake_side = 1'000;
 
-template <std::size_t States>
+template <std::size_t States, std::size_t Targets = States>
 const mdp::TabularModel& table() {
-    static const mdp::TabularModel model(bench::RandomModel{States});
+    static const mdp::TabularModel model(bench::RandomModel{States, Targets});
     return model;
 }
 
@@ -158,11 +158,12 @@ void time_peer(benchmark::State& state) {
     time_sweeps(state, peer, swept_once(table<States>()), table<States>().num_transitions());
 }
 
-template <std::size_t States>
+template <std::size_t States, std::size_t Targets = States>
 void add_table(const std::string& name, int threads) {
     bench::add(name, [threads](benchmark::State& state) {
-        mdp::Sweeper sweeper(table<States>(), {.gamma = discount, .threads = threads});
-        time_sweeps(state, sweeper, swept_once(table<States>()), table<States>().num_transitions());
+        const mdp::TabularModel& model = table<States, Targets>();
+        mdp::Sweeper sweeper(model, {.gamma = discount, .threads = threads});
+        time_sweeps(state, sweeper, swept_once(model), model.num_transitions());
     });
 }
 
@@ -193,6 +194,21 @@ void add_reading(const std::string& name, std::size_t threads) {
     });
 }
 
+/// Only copies the lake's values, to show what the caches allow.
+void add_copying(const std::string& name, std::size_t threads) {
+    bench::add(name, [threads](benchmark::State& state) {
+        Values values(lake_side * lake_side);
+        Values next(values.size());
+        cw::detail::Team team(threads);
+        const std::size_t share = values.size() / team.size();
+        while (state.KeepRunning()) {
+            team.run([&](std::size_t member) { std::copy_n(&values[member * share], share, &next[member * share]); });
+            values.swap(next);
+        }
+        state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(12 * values.size()));
+    });
+}
+
 } // namespace
 
 void bench::define() {
@@ -204,6 +220,7 @@ void bench::define() {
 
     add_table<large>("random/table", 1);
     add_table<large>("random/two_threads", 2);
+    add_table<large, 1000>("random/cached_values", 1);
     add("random/eigen", time_peer<EigenProduct, large>);
     add_quantecon(
         "random/quantecon", 100 * large, "sweep random 100000 0.99", [] { return swept_once(table<large>()); }, 1e-12);
@@ -213,6 +230,8 @@ void bench::define() {
     compare("Random, beside Eigen", "random/table", "random/eigen", 1.5);
     compare("Random, two threads beside one", "random/two_threads", "random/table", 1.6);
     compare("Random, beside only reading its bytes", "random/table", "random/reading");
+    compare("Random, but leading to only 1,000 states, beside reading its bytes", "random/cached_values",
+            "random/reading");
     compare("Random on two threads, beside only reading its bytes on two", "random/two_threads",
             "random/reading_two_threads");
 
@@ -223,7 +242,10 @@ void bench::define() {
     add_lake("lake/two_threads", target_kernel(), 2);
     add_quantecon(
         "lake/quantecon", 12 * lake_side * lake_side, "sweep lake 1000 0.99", [] { return swept_once(lake()); }, 1e-12);
+    add_copying("lake/copying", 1);
+    add_copying("lake/copying_two_threads", 2);
     compare("1000 x 1000 lake, beside QuantEcon", on(target_kernel()), "lake/quantecon", 20);
     compare("1000 x 1000 lake, two threads beside one", "lake/two_threads", on(target_kernel()), 1.6);
+    compare("Only copying its values, two threads beside one", "lake/copying_two_threads", "lake/copying");
     compare("1000 x 1000 lake, the default kernel beside that one", on(cw::best_kernel()), on(target_kernel()));
 }

@@ -24,6 +24,7 @@ struct RandomModel {
     static constexpr std::size_t width = 10;
 
     std::size_t states = 0;
+    std::size_t targets = states; // how many states the outcomes choose from
 
     [[nodiscard]] std::size_t num_states() const { return states; }
     [[nodiscard]] static std::size_t num_actions(std::size_t /*state*/) { return width; }
@@ -32,7 +33,7 @@ struct RandomModel {
         std::array<cellwise::mdp::Outcome, width> row;
         double sum = 0.0;
         for (std::size_t i = 0; i < width; ++i) {
-            const auto next = static_cast<std::size_t>(scatter(first + width + i) * static_cast<double>(states));
+            const auto next = static_cast<std::size_t>(scatter(first + width + i) * static_cast<double>(targets));
             row[i] = {scatter(first + i), next, scatter(first + 2 * width), false};
             sum += row[i].probability;
         }

@@ -94,6 +94,22 @@ TEST_CASE("tables and on-demand models sweep as the plain loop does") {
     }
 }
 
+TEST_CASE("a table large enough to be fetched ahead sweeps as the plain loop does") {
+    Rng rng(7);
+    const Listed model = scattered_model(rng, 50'000, 5, 7, 0.1);
+    const mdp::TabularModel table(model);
+    REQUIRE(mdp::detail::TableReader<true>(packed_table(table)).scattered > 0);
+    check_sweeps(table, model, rng, cw::best_kernel(), 2);
+}
+
+TEST_CASE("a tall grid, which threads share in many bands, sweeps as the plain loop does") {
+    Rng rng(8);
+    for (int trial = 0; trial < 4; ++trial) {
+        const mdp::GridWorld world = random_world(rng, {499, 23});
+        check_sweeps(world, as_listed(world), rng, cw::best_kernel(), 2 + trial % 2);
+    }
+}
+
 TEST_CASE("the stencil sweeps as the plain loop does, on every kernel") {
     Rng rng(2);
     for (int trial = 0; trial < 250; ++trial) {

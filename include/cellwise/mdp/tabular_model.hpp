@@ -25,6 +25,7 @@ struct Table {
     std::vector<double> reward; // of each transition; empty if every row has only one
     Summary summary;
     bool has_done = false;
+    bool is_scattered = false; // whether values will mostly be fetched from beyond the nearer caches
 };
 
 struct TableRow {
@@ -65,6 +66,20 @@ void pack_row(Table& table, const M& model, std::size_t state, std::size_t actio
     table.first_transition.push_back(static_cast<Index>(table.probability.size()));
 }
 
+/// Whether most states lead far from themselves, going by the first outcome of each.
+inline bool is_scattered(const Table& table) {
+    constexpr std::size_t nearby = 1 << 13;
+    const std::size_t states = table.first_row.size() - 1;
+    std::size_t distant = 0;
+    for (std::size_t state = 0; state < states; ++state) {
+        if (const std::size_t at = table.first_transition[table.first_row[state]]; at < table.next_state.size()) {
+            const std::size_t next = table.next_state[at];
+            distant += next > state + nearby || state > next + nearby ? 1 : 0;
+        }
+    }
+    return distant > states / 2;
+}
+
 /// Reads the model twice, so that each array is allocated once and at its final size.
 template <Model M>
 Table pack(const M& model) {
@@ -87,6 +102,7 @@ Table pack(const M& model) {
         }
         table.first_row.push_back(static_cast<Index>(table.row_reward.size()));
     }
+    table.is_scattered = is_scattered(table);
     return table;
 }
 

@@ -84,7 +84,7 @@ public:
 private:
     template <class Job>
     Change over_states(Team& team, const Job& job) const {
-        return share(team, static_cast<std::size_t>(model_->num_states()), 8 * team.size(), job);
+        return share(team, static_cast<std::size_t>(model_->num_states()), 8, job);
     }
 
     const M* model_;

@@ -55,7 +55,9 @@ private:
             rings_.emplace_back(stencil_);
         }
         const auto rows = static_cast<std::size_t>(stencil_.terrain.extent.rows);
-        return share(team, rows, team.size(), [&](std::size_t begin, std::size_t end, std::size_t member) {
+        // An eager band carries news from end to end, so those are kept whole.
+        const std::size_t bands = eager ? 1 : std::clamp<std::size_t>(rows / (40 * team.size()), 1, 16);
+        return share(team, rows, bands, [&](std::size_t begin, std::size_t end, std::size_t member) {
             const auto top = static_cast<std::int64_t>(begin);
             const auto bottom = static_cast<std::int64_t>(end);
             const Band band = step > 0 ? Band{top, bottom, step, eager} : Band{bottom - 1, top - 1, step, eager};

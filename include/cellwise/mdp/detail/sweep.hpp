@@ -16,6 +16,7 @@
 #include <cellwise/mdp/detail/check.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -74,25 +75,30 @@ inline std::size_t team_size(Threads threads, const Summary& summary) {
     return static_cast<std::size_t>(std::clamp<std::uint64_t>(summary.transitions / least_share, 1, threads.count()));
 }
 
-/// Shares [0, count) among the team in `pieces` ranges, and merges what `job(begin, end, member)` returns for each.
+/// Shares [0, count) among the team in `each` ranges a member, and merges what `job(begin, end, member)` returns for
+/// them. A member starts on its own ranges, which it finds in its cache the next time, and then helps any slower ones.
 template <class Job>
-Change share(Team& team, std::size_t count, std::size_t pieces, const Job& job) {
+Change share(Team& team, std::size_t count, std::size_t each, const Job& job) {
     if (team.size() == 1) {
         return job(std::size_t{0}, count, std::size_t{0});
     }
-    std::vector<Change> changes(team.size());
-    const auto run_piece = [&](std::uint64_t piece, std::size_t member) {
-        changes[member].add(job(static_cast<std::size_t>(count * piece / pieces),
-                                static_cast<std::size_t>(count * (piece + 1) / pieces), member));
+    struct Part {
+        std::atomic<std::size_t> taken = 0;
+        Change change;
     };
-    if (pieces == team.size()) { // Each member then finds its own piece in its cache the next time.
-        team.run([&](std::size_t member) { run_piece(member, member); });
-    } else {
-        team.for_each(pieces, run_piece);
-    }
+    std::vector<Part> parts(team.size());
+    const auto edge = [&](std::uint64_t range) { return static_cast<std::size_t>(count * range / (each * team.size())); };
+    team.run([&](std::size_t member) {
+        for (std::size_t turn = 0; turn < (each > 1 ? team.size() : 1); ++turn) {
+            const std::size_t owner = (member + turn) % team.size();
+            for (std::size_t i = 0; !team.failed() && (i = parts[owner].taken++) < each;) {
+                parts[member].change.add(job(edge(owner * each + i), edge(owner * each + i + 1), member));
+            }
+        }
+    });
     Change total;
-    for (const Change change : changes) {
-        total.add(change);
+    for (const Part& part : parts) {
+        total.add(part.change);
     }
     return total;
 }

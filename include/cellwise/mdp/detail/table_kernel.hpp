@@ -17,21 +17,31 @@ template <bool HasDone>
 struct TableReader {
     explicit TableReader(const Table& table)
         : first(table.first_transition.data()), reward(table.row_reward.data()), probability(table.probability.data()),
-          next(table.next_state.data()), streams(table.probability.size() > (1 << 19)) {}
+          next(table.next_state.data()), streams(table.next_state.size() > (1 << 19)),
+          scattered(streams && table.is_scattered ? table.next_state.size() - value_lead : 0) {}
 
     CELLWISE_INLINE double q(std::size_t row, const double* values, double gamma) const {
-        std::size_t at = first[row];
+        const std::size_t at = first[row];
         const std::size_t end = first[row + 1];
         if (streams) { // With fetches of values in the way, the processor's own prefetcher falls far behind.
             prefetch(probability, at + lead);
             prefetch(probability, at + lead + 8);
             prefetch(next, at + lead);
         }
+        return reward[row] + gamma * (end < scattered ? dot<true>(at, end, values) : dot<false>(at, end, values));
+    }
+
+    template <bool LooksAhead>
+    CELLWISE_INLINE double dot(std::size_t at, std::size_t end, const double* values) const {
         double sum = 0.0;
 #if CELLWISE_HAS_VECTORS
         using Pair = cellwise::detail::Lanes<double, 2>;
         Pair sums{};
         for (; at + 2 <= end; at += 2) {
+            if constexpr (LooksAhead) {
+                prefetch(values, next[at + value_lead]);
+                prefetch(values, next[at + value_lead + 1]);
+            }
             const Pair p = Pair::load(probability + at);
             sums = sums + (HasDone ? max(p, Pair{}) : p) * Pair{{values[next[at]], values[next[at + 1]]}};
         }
@@ -40,7 +50,7 @@ struct TableReader {
         for (; at < end; ++at) {
             sum += (HasDone ? (std::max)(probability[at], 0.0) : probability[at]) * values[next[at]];
         }
-        return reward[row] + gamma * sum;
+        return sum;
     }
 
     CELLWISE_INLINE void prefetch_rows(std::size_t row) const {
@@ -48,13 +58,15 @@ struct TableReader {
         prefetch(first, row + lead / 8);
     }
 
-    static constexpr std::size_t lead = 512;
+    static constexpr std::size_t lead = 256;
+    static constexpr std::size_t value_lead = 32;
 
     const Index* first;
     const double* reward;
     const double* probability;
     const Index* next;
-    bool streams; // whether the table is too large for the nearer caches
+    bool streams;          // whether the table is too large for the nearer caches
+    std::size_t scattered; // the transitions before this one ask for values ahead of time
 };
 
 /// The values alone, of the states in [begin, end).

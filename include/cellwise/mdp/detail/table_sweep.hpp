@@ -45,7 +45,7 @@ public:
         copy_rows(job.policy);
         spare_.resize(states_);
         const auto step = [&](const double* in, double* out) {
-            return share(team, states_, team.size(), [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+            return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
                 const TableReader<false> reader(chosen_);
                 const double gamma = job.gamma;
                 Change change;
@@ -68,7 +68,7 @@ private:
 
     template <class Job>
     Change over_states(Team& team, const Job& job) const {
-        return share(team, states_, 8 * team.size(), job);
+        return share(team, states_, 8, job);
     }
 
     /// Hastings's action elimination: an action that led by more than the drift is still the best, unlooked at.
@@ -121,6 +121,7 @@ private:
     void copy_rows(const std::vector<std::size_t>& policy) {
         const TableReader<true> from(table_);
         copied_.resize(states_, no_index);
+        chosen_.is_scattered = table_.is_scattered;
         chosen_.first_transition.resize(states_ + 1);
         chosen_.row_reward.resize(states_);
         Index* const first = chosen_.first_transition.data();
