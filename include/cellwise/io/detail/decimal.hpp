@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
 #include <string>
@@ -104,6 +105,11 @@ inline std::optional<Decimal> read_decimal(std::string_view text) {
     constexpr std::size_t longest = 1100; // the exact expansion of any double
     if (text.size() > longest) {
         return std::nullopt;
+    }
+    if (!text.empty() && text.size() <= 15 && all_digits(text)) { // Most fields are such, and each is a double exactly.
+        std::int64_t whole = 0;
+        std::from_chars(text.data(), text.data() + text.size(), whole);
+        return Decimal{static_cast<double>(whole)};
     }
     const double sign = take_sign(text);
     const std::size_t length = text.size();
