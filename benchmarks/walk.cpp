@@ -122,7 +122,8 @@ void check_answers() {
     }
 }
 
-void add_python(const std::string& name, const std::string& mode, std::uint64_t walks, Counts (*expected)(std::uint64_t)) {
+void add_python(const std::string& name, const std::string& mode, std::uint64_t walks,
+                Counts (*expected)(std::uint64_t)) {
     bench::add_self_timed(name, static_cast<double>(walks * turns), [=] {
         std::istringstream output(
             bench::output_of(bench::peer_script("trainer.py") + " " + mode + " " + std::to_string(walks)));

@@ -87,7 +87,9 @@ Change share(Team& team, std::size_t count, std::size_t each, const Job& job) {
         Change change;
     };
     std::vector<Part> parts(team.size());
-    const auto edge = [&](std::uint64_t range) { return static_cast<std::size_t>(count * range / (each * team.size())); };
+    const auto edge = [&](std::uint64_t range) {
+        return static_cast<std::size_t>(count * range / (each * team.size()));
+    };
     team.run([&](std::size_t member) {
         for (std::size_t turn = 0; turn < (each > 1 ? team.size() : 1); ++turn) {
             const std::size_t owner = (member + turn) % team.size();
