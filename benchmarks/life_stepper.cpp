@@ -198,6 +198,9 @@ void define_targets(cw::Kernel kernel) {
     add_stepper("threads/4096", two, large);
     add_stepper("threads/32768", two, huge);
     bench::compare("4096^2, two threads / one", "threads/4096", "dead/4096", 1.7);
+    bench::add_side_by_side("side_by_side/4096", 4096.0 * 4096 * 1000,
+                            [one, board = soup(large.extent)] { advanced(one, board, 1000); });
+    bench::compare("4096^2, two separate runs at once / one", "side_by_side/4096", "dead/4096");
     bench::compare("32768^2, two threads / one", "threads/32768", "dead/32768", 1.7);
     add_stepper("threads/1024", two, {square(1024)});
     bench::compare("1024^2, two threads / one", "threads/1024", "dead/1024");

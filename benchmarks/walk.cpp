@@ -175,12 +175,15 @@ void bench::define() {
         add_ensemble("ensemble/" + std::string(to_string(kernel)), trainer(), job(kernel), walk::Catches{});
     }
     add_ensemble("ensemble/two_threads", trainer(), job(target_kernel(), 2), walk::Catches{});
+    add_side_by_side("ensemble/side_by_side", static_cast<double>(job().walks * turns),
+                     [] { benchmark::DoNotOptimize(walk::simulate(trainer(), job(), walk::Catches{})); });
     add_ensemble("ensemble/ten_times", trainer(), job(target_kernel(), 1, 2'000'000), walk::Catches{});
     add_variations();
 
     const std::string ensemble = "ensemble/" + std::string(to_string(target_kernel()));
     compare("Ensemble against the plain loop", ensemble, "plain_loop", 25);
     compare("Two threads against one", "ensemble/two_threads", ensemble, 1.8);
+    compare("Two separate runs at once against one", "ensemble/side_by_side", ensemble);
     compare("Ten times the walks against the usual", "ensemble/ten_times", ensemble);
     compare("One Walker against the plain loop", "walker/mt19937", "plain_loop", 1);
     if (has_peer("CPython", peer_script("trainer.py") + " python 0")) {

@@ -55,13 +55,15 @@ foreach(script IN LISTS scripts)
     set_tests_properties(programs/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
 
-# The programs that the README and the manual quote. Each must print its .out file.
+# The programs that the README and the manual quote. Each must print its .out file. They are not optimised, which
+# compiles sooner and tries the kernels as a debug build has them.
 set(manual ${PROJECT_SOURCE_DIR}/examples/manual)
 file(GLOB sources CONFIGURE_DEPENDS ${manual}/*.cpp)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     cellwise_program(manual_${name} manual ${name} ${source})
     target_link_libraries(manual_${name} PRIVATE cellwise_io)
+    target_compile_options(manual_${name} PRIVATE -O0)
     add_test(NAME manual/${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/run_manual.sh
                                          $<TARGET_FILE:manual_${name}> ${manual}/${name}.out)
 endforeach()

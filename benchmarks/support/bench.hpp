@@ -22,6 +22,10 @@ benchmark::internal::Benchmark* add_manual(const std::string& name, std::functio
 /// Registers a case that times itself, as another program must. `seconds` does `items` of work once for each call.
 benchmark::internal::Benchmark* add_self_timed(const std::string& name, double items, std::function<double()> seconds);
 
+/// Registers `job` run on two threads that share nothing, with their rates added up. That is the most that two threads
+/// can give, on a machine whose cores may not be equally fast.
+void add_side_by_side(const std::string& name, double items, std::function<void()> job);
+
 /// How far the process's resident memory rose while `job` ran.
 double peak_bytes(const std::function<void()>& job);
 

@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <future>
 #include <map>
 #include <utility>
 #include <vector>
@@ -85,6 +88,24 @@ benchmark::internal::Benchmark* add_self_timed(const std::string& name, double i
         state.counters["items_per_second"] = benchmark::Counter(items, benchmark::Counter::kIsRate);
     };
     return add_manual(name, run);
+}
+
+void add_side_by_side(const std::string& name, double items, std::function<void()> job) {
+    add_self_timed(name, items, [job = std::move(job)] {
+        std::atomic<int> timing = 2;
+        const auto jobs_a_second = [&] {
+            const auto start = std::chrono::steady_clock::now();
+            job();
+            const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+            for (--timing; timing > 0;) { // The slower thread must not have the machine to itself.
+                job();
+            }
+            return 1 / time.count();
+        };
+        auto other = std::async(std::launch::async, jobs_a_second);
+        const double here = jobs_a_second();
+        return 1 / (here + other.get());
+    });
 }
 
 void compare(const std::string& title, const std::string& ours, const std::string& peer, double target) {

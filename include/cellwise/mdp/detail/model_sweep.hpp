@@ -78,7 +78,7 @@ public:
                 return change;
             });
         };
-        return repeat_sweeps(job, spare_, summary_.can_end, step);
+        return repeat_sweeps(job, 100, spare_, summary_.can_end, step);
     }
 
 private:

@@ -117,10 +117,11 @@ struct Relaxation {
 };
 
 /// Sweeps a fixed policy by `step(in, out)`, and returns how many times. The policy may be about to change, so it is
-/// not worth evaluating to the end.
+/// only worth evaluating until the changes shrink by `factor`: the dearer a backup, the larger that should be.
 template <class Step>
-std::uint64_t repeat_sweeps(const Relaxation& job, std::vector<double>& spare, bool can_end, const Step& step) {
-    const double goal = (std::max)(job.span / 100, job.goal / 2);
+std::uint64_t repeat_sweeps(const Relaxation& job, double factor, std::vector<double>& spare, bool can_end,
+                            const Step& step) {
+    const double goal = (std::max)(job.span / factor, job.goal / 2);
     std::uint64_t sweeps = 0;
     for (double span = infinity; span > goal && sweeps < job.most && sweeps < 30; ++sweeps) {
         span = step(job.values.data(), spare.data()).span(can_end);

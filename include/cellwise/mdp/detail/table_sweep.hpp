@@ -57,7 +57,7 @@ public:
                 return change;
             });
         };
-        return repeat_sweeps(job, spare_, summary().can_end, step);
+        return repeat_sweeps(job, 10, spare_, summary().can_end, step);
     }
 
 private:
