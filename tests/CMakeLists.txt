@@ -24,6 +24,8 @@ endfunction()
 foreach(folder detail grid random walk life life/plane life/pattern mdp combined io)
     cellwise_test_folder(${folder})
 endforeach()
+# Otherwise the rationals of Boost 1.74 name std::unary_function, which libc++ has dropped.
+target_compile_definitions(test_mdp PRIVATE BOOST_NO_CXX98_FUNCTION_BASE=)
 cellwise_test_folder(io/pattern LINK cellwise_io NEEDS ZLIB)
 cellwise_test_folder(io/model LINK cellwise_io NEEDS nlohmann_json)
 cellwise_test_folder(io/picture LINK cellwise_io NEEDS ZLIB GIF stb)
