@@ -49,9 +49,6 @@ struct X86 {
     CELLWISE_TARGET_AVX2 static inline void permute_fours(Eight& out, const Eight& table, const Eight& index) {
         asm("vpermilps %2, %1, %0" : "=x"(out) : "x"(table), "x"(index));
     }
-    CELLWISE_TARGET_AVX512 static inline void permute_fours(Sixteen& out, const Sixteen& table, const Sixteen& index) {
-        asm("vpermilps %2, %1, %0" : "=v"(out) : "v"(table), "v"(index));
-    }
     CELLWISE_TARGET_AVX2 static inline void widen(Eight& out, const std::uint64_t& bytes) {
         asm("vpmovzxbd %1, %0" : "=x"(out) : "m"(bytes));
     }
@@ -128,7 +125,7 @@ struct LaneOps {
 
     /// `table[index % 4]`, for a table that repeats every four entries. No lane crosses, so it beats `look_up`.
     CELLWISE_INLINE static Ints look_up_four(const std::int32_t* table, const Ints& index)
-        requires has_avx
+        requires(Target::kernel == Kernel::avx2)
     {
         Ints found{};
         Special::permute_fours(found.raw, Ints::load(table).raw, index.raw);

@@ -50,10 +50,12 @@ struct LanePairs {
 
     /// `to_offset(side)`, for a side other than `none`.
     CELLWISE_INLINE static LanePairs compass(const Ints& side) {
-        if constexpr (Ops::has_avx) {
-            static constexpr PerLane<std::int32_t> rows{-1, 1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0, -1, 1, 0, 0};
-            static constexpr PerLane<std::int32_t> cols{0, 0, 1, -1, 0, 0, 1, -1, 0, 0, 1, -1, 0, 0, 1, -1};
+        if constexpr (Target::kernel == Kernel::avx2) {
+            static constexpr PerLane<std::int32_t> rows{-1, 1, 0, 0, -1, 1, 0, 0};
+            static constexpr PerLane<std::int32_t> cols{0, 0, 1, -1, 0, 0, 1, -1};
             return {Ops::look_up_four(rows.data(), side), Ops::look_up_four(cols.data(), side)};
+        } else if constexpr (Ops::has_avx) {
+            return neighbour(side);
         } else {
             const Ints sideways = Ops::if_negative(Ints::all(1) - side);
             const Ints sign = (Ints{} - (side & Ints::all(1))) | Ints::all(1);
