@@ -106,6 +106,17 @@ TEST_CASE("damaged or foreign bytes are refused") {
     CHECK(refused >= 40); // every byte of the two labels, the histogram's size and the grid's two sides
 }
 
+TEST_CASE("bytes whose displacement times do not rise are refused, though their checksum is right") {
+    const walk::SquaredDisplacement observer({'A', 'B'});
+    walk::detail::Archive<false> changed{to_bytes(walk::simulate(usual_trainer(), {.steps = 99}, observer))};
+    changed.bytes.resize(changed.bytes.size() - 8);
+    changed.bytes.at(changed.bytes.find(std::string("A\0\0\0\0\0\0\0B", 9))) = 'C';
+    std::uint64_t sum = walk::detail::checksum(changed.bytes);
+    changed(sum);
+    CHECK_FAILS((void)walk::from_bytes<walk::SquaredDisplacement>(changed.bytes), std::invalid_argument,
+                "which 66 does not");
+}
+
 TEST_CASE("progress rises to the total, on the calling thread") {
     for (const auto& [walks, steps] : {std::pair{20'000U, 100U}, std::pair{70U, 70'000U}}) {
         walk::SimulateOptions options{.walks = walks, .steps = steps, .threads = 3};

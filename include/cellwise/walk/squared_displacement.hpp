@@ -26,11 +26,7 @@ public:
     /// After each of these numbers of steps. Throws `std::invalid_argument` unless they rise from 1 or more.
     template <class = void>
     explicit SquaredDisplacement(std::vector<std::uint64_t> times) : times_(std::move(times)), chosen_(true) {
-        for (std::uint64_t before = 0; const std::uint64_t time : times_) {
-            if (time <= std::exchange(before, time)) {
-                detail::fail({"the times of a displacement must rise from 1 or more, which ", time, " does not"});
-            }
-        }
+        check_times();
         moments_.resize(times_.size());
     }
 
@@ -93,6 +89,7 @@ public:
     void serialize(auto& archive) {
         archive.label("SquaredDisplacement")(times_, chosen_, moments_);
         archive.require(times_.size() == moments_.size());
+        check_times();
     }
 
     friend bool operator==(const SquaredDisplacement& a, const SquaredDisplacement& b) {
@@ -100,6 +97,14 @@ public:
     }
 
 private:
+    void check_times() const {
+        for (std::uint64_t before = 0; const std::uint64_t time : times_) {
+            if (time <= std::exchange(before, time)) {
+                detail::fail({"the times of a displacement must rise from 1 or more, which ", time, " does not"});
+            }
+        }
+    }
+
     static void add_square(detail::Moments& moments, Offset displacement) {
         const auto rows = static_cast<std::uint64_t>(displacement.row < 0 ? -displacement.row : displacement.row);
         const auto cols = static_cast<std::uint64_t>(displacement.col < 0 ? -displacement.col : displacement.col);
