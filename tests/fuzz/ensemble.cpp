@@ -18,11 +18,9 @@ auto read(const std::string& bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    walk::detail::Archive<false> sealed{{reinterpret_cast<const char*>(data), size}};
-    std::uint64_t sum = walk::detail::checksum(sealed.bytes);
-    sealed(sum);
+    const std::string bytes = walk::detail::sealed({reinterpret_cast<const char*>(data), size});
     try {
-        auto ensemble = read(sealed.bytes);
+        auto ensemble = read(bytes);
         if (to_bytes(read(to_bytes(ensemble))) != to_bytes(ensemble)) {
             std::abort();
         }

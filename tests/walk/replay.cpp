@@ -149,7 +149,7 @@ TEST_CASE("ensembles of nothing") {
 #if CELLWISE_HAS_VECTORS
 TEST_CASE("sixteen lanes work on any machine") {
     const walk::Walker walker({9, 9}, {4, 4}, walk::Levy(1.2, 40), cw::Wrap{}, {.catch_probability = 0.3});
-    constexpr walk::detail::Needs needs{.catches = true, .catch_totals = true};
+    constexpr walk::detail::Needs needs{.catch_totals = true};
     walk::detail::Batch<walk::Levy, cw::Wrap, needs> batch(walk::detail::Access::course(walker), walker.policy(), 6);
     batch.start(0, 16);
     batch.advance_on<cw::detail::Target<cw::Kernel::scalar, 64>>(200);

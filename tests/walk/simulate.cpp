@@ -89,16 +89,14 @@ TEST_CASE("damaged or foreign bytes are refused") {
     int refused = 0;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
         CHECK_FAILS(load(bytes.substr(0, i)), std::invalid_argument, "cut short");
-        walk::detail::Archive<false> changed{bytes};
-        changed.bytes[i] = static_cast<char>(changed.bytes[i] ^ 0x40);
-        CHECK_FAILS(load(changed.bytes), std::invalid_argument, "damaged");
+        std::string changed = bytes;
+        changed[i] = static_cast<char>(changed[i] ^ 0x40);
+        CHECK_FAILS(load(changed), std::invalid_argument, "damaged");
 
         // With the checksum put right, what loads must still be safe to use.
-        changed.bytes.resize(bytes.size() - 8);
-        std::uint64_t sum = walk::detail::checksum(changed.bytes);
-        changed(sum);
+        changed = walk::detail::sealed(changed.substr(0, bytes.size() - 8));
         try {
-            load(changed.bytes).get<Streaks>().longest.merge(ensemble.get<Streaks>().longest);
+            load(changed).get<Streaks>().longest.merge(ensemble.get<Streaks>().longest);
         } catch (const std::invalid_argument&) {
             ++refused;
         }
@@ -108,13 +106,10 @@ TEST_CASE("damaged or foreign bytes are refused") {
 
 TEST_CASE("bytes whose displacement times do not rise are refused, though their checksum is right") {
     const walk::SquaredDisplacement observer({'A', 'B'});
-    walk::detail::Archive<false> changed{to_bytes(walk::simulate(usual_trainer(), {.steps = 99}, observer))};
-    changed.bytes.resize(changed.bytes.size() - 8);
-    changed.bytes.at(changed.bytes.find(std::string("A\0\0\0\0\0\0\0B", 9))) = 'C';
-    std::uint64_t sum = walk::detail::checksum(changed.bytes);
-    changed(sum);
-    CHECK_FAILS((void)walk::from_bytes<walk::SquaredDisplacement>(changed.bytes), std::invalid_argument,
-                "which 66 does not");
+    std::string changed = to_bytes(walk::simulate(usual_trainer(), {.steps = 99}, observer));
+    changed.at(changed.find(std::string("A\0\0\0\0\0\0\0B", 9))) = 'C';
+    changed = walk::detail::sealed(changed.substr(0, changed.size() - 8));
+    CHECK_FAILS((void)walk::from_bytes<walk::SquaredDisplacement>(changed), std::invalid_argument, "which 66 does not");
 }
 
 TEST_CASE("progress rises to the total, on the calling thread") {

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace cellwise::walk::detail {
@@ -129,6 +130,15 @@ private:
         }
     }
 };
+
+/// `bytes`, followed by their checksum.
+template <class = void>
+std::string sealed(std::string bytes) {
+    Archive<false> archive{std::move(bytes)};
+    std::uint64_t sum = checksum(archive.bytes);
+    archive(sum);
+    return std::move(archive.bytes);
+}
 
 template <class O>
 concept HasSerialize = requires(O& observer, Archive<true>& archive) { observer.serialize(archive); };

@@ -20,8 +20,9 @@ namespace cellwise::walk::detail {
 struct Needs {
     bool visited_cells = false;
     bool catch_cells = false;
-    bool catches = false;
     bool catch_totals = false;
+
+    [[nodiscard]] constexpr bool catches() const { return catch_cells || catch_totals; }
 };
 
 /// Advances a block of steps at a time. It lists the cells that the block visited and caught on, and leaves the
@@ -107,7 +108,7 @@ public:
 private:
     static constexpr bool always_numbered = Wanted.visited_cells || Wanted.catch_cells || std::same_as<Policy, Follow>;
 
-    [[nodiscard]] bool is_catching() const { return Wanted.catches && can_catch_; }
+    [[nodiscard]] bool is_catching() const { return Wanted.catches() && can_catch_; }
 
     /// Whether steps must look at the terrain.
     static bool is_rough(const Course<Edge>& course) {

@@ -28,7 +28,6 @@ template <class... Observers>
 inline constexpr Needs needs_of{
     .visited_cells = OneOf<Visits, Observers...>,
     .catch_cells = OneOf<Catches, Observers...>,
-    .catches = (!OneOf<Observers, Visits, FinalPositions, SquaredDisplacement, FirstPassage> || ...),
     .catch_totals = (!OneOf<Observers, Visits, Catches, FinalPositions, SquaredDisplacement, FirstPassage> || ...)};
 
 template <class O>
@@ -61,7 +60,7 @@ bool run_alone(const Course<Edge>& course, const Policy& prototype, std::uint64_
         while (state.time < pause && state.ending == Ending::none) {
             course.advance(state, draw_step(policy, step_rng, state.position, state.time));
             if (state.ending != Ending::absorbed) {
-                const bool caught = needs_of<Observers...>.catches &&
+                const bool caught = needs_of<Observers...>.catches() &&
                                     draw_chance(catch_bits, course.catch_probability(state.position, state.time - 1));
                 catches += std::uint64_t{caught};
                 (show(observers, Step{number, state.time, state.position, course.displacement(state), caught}), ...);
