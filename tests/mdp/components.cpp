@@ -51,7 +51,8 @@ bool is_end_component(const Listed& model, unsigned set) {
 }
 
 mdp::detail::Partition end_components_of(const Listed& model) {
-    mdp::detail::TransitionGraph graph(mdp::detail::AnyModel(model), 1.0);
+    mdp::detail::Heartbeat silent;
+    mdp::detail::TransitionGraph graph(mdp::detail::AnyModel(model), 1.0, silent);
     mdp::detail::Partition nodes(graph.states());
     merge_end_components(graph, mdp::detail::Flags(graph.rows(), 1), nodes);
     return nodes;
@@ -92,7 +93,7 @@ TEST_CASE("the component search needs no call stack for a long cycle") {
     constexpr Index size = 300'000;
     const auto component =
         mdp::detail::components(size, [](Index node, const auto& visit) { visit((node + 1) % size); });
-    CHECK(component == std::vector<Index>(size, 0));
+    CHECK(component == std::vector<Index>(size, component[0]));
 }
 
 TEST_CASE("states are merged if some end component holds them both") {

@@ -61,13 +61,63 @@ Listed awkward_model(Rng& rng, double sign) {
     return model;
 }
 
-bool bound_holds(oracle::Oracle& exact, const mdp::Solution& solution, double sign) {
-    const std::vector<oracle::Value> earned = exact.evaluate(solution.policy);
-    for (std::size_t state = 0; state < earned.size(); ++state) {
-        const oracle::Rational value = oracle::exactly(sign * solution.values[state]);
-        if (!earned[state] || !exact.optimum[state] || !within(value, *exact.optimum[state], solution.error_bound) ||
-            !within(value, *earned[state], solution.error_bound) ||
-            !within(*earned[state], *exact.optimum[state], solution.error_bound)) {
+/// Each state is repeated, and each outcome leads to a random one of its next state's repeats. That makes large
+/// components, and changes no value.
+Listed repeated(Rng& rng, const Listed& model, std::size_t times) {
+    Listed large;
+    for (std::size_t state = 0; state < times * model.num_states(); ++state) {
+        for (Row& row : large.rows.emplace_back(model.rows[state % model.num_states()])) {
+            for (mdp::Outcome& outcome : row) {
+                outcome.next_state += below(rng, times) * model.num_states();
+            }
+        }
+    }
+    return large;
+}
+
+Listed keeping_to(Listed model, const Policy& policy) {
+    for (std::size_t state = 0; state < policy.size(); ++state) {
+        if (std::vector<Row>& rows = model.rows[state]; !rows.empty()) {
+            rows = {rows.at(policy[state])};
+        }
+    }
+    return model;
+}
+
+/// Which states may reach a cycle that gains for ever.
+std::vector<bool> may_gain(const Listed& model, std::vector<bool> gains) {
+    for (std::size_t step = 0; step < gains.size() * gains.size(); ++step) {
+        for (const Row& row : model.rows[step % gains.size()]) {
+            for (const mdp::Outcome& outcome : row) {
+                const bool leads = outcome.probability > 0.0 && !outcome.done && gains[outcome.next_state];
+                gains[step % gains.size()] = gains[step % gains.size()] || leads;
+            }
+        }
+    }
+    return gains;
+}
+
+/// The solution may be of `model` repeated, whose policies the oracle cannot evaluate.
+bool bound_holds(oracle::Oracle& exact, const Listed& model, const mdp::SolveOptions& options,
+                 const mdp::Solution& solution) {
+    const std::size_t states = model.num_states();
+    const std::vector<oracle::Value> earned =
+        solution.policy.size() == states ? exact.evaluate(solution.policy) : exact.optimum;
+    const std::vector<bool> gains = may_gain(model, exact.gains);
+    for (std::size_t at = 0; at < solution.values.size(); ++at) {
+        const std::size_t state = at % states;
+        const double value = options.minimize ? -solution.values[at] : solution.values[at];
+        if (std::isinf(value) || gains[state] || !exact.optimum[state]) {
+            if (value != (gains[state] ? inf : -inf) || (value < 0.0 && exact.optimum[state])) {
+                return false;
+            }
+            continue;
+        }
+        const double allowed = options.epsilon + options.relative_epsilon * (std::abs(value) + 1e-150);
+        const double bound = std::min(solution.error_bound, solution.converged ? allowed : inf);
+        if (!earned[state] || !within(oracle::exactly(value), *exact.optimum[state], bound) ||
+            !within(oracle::exactly(value), *earned[state], bound) ||
+            !within(*earned[state], *exact.optimum[state], bound)) {
             return false;
         }
     }
@@ -79,6 +129,7 @@ struct Tally {
     int settled = 0; // proved, or to the last bit of values too large for epsilon
     int infinite = 0;
     int found_infinite = 0;
+    int bounded_beside_infinite = 0;
 };
 
 void compare_with_oracle(const Listed& model, const mdp::SolveOptions& options, const mdp::Solution& solution,
@@ -87,24 +138,61 @@ void compare_with_oracle(const Listed& model, const mdp::SolveOptions& options, 
     oracle::Oracle exact(model, options.gamma, sign);
     const bool gains = std::count(exact.gains.begin(), exact.gains.end(), true) > 0;
     const bool loses = !std::all_of(exact.optimum.begin(), exact.optimum.end(), [](auto& v) { return v.has_value(); });
-    CHECK(solution.converged == (solution.error_bound <= options.epsilon));
+    if (options.relative_epsilon == 0.0 && solution.status != mdp::Status::infinite) {
+        CHECK(solution.converged == (solution.error_bound <= options.epsilon));
+    }
     if (solution.error_bound < inf) {
-        CHECK(!gains);
-        CHECK(bound_holds(exact, solution, sign));
+        CHECK(bound_holds(exact, model, options, solution));
     }
     if (solution.status == mdp::Status::infinite) {
-        const std::size_t witness = solution.witness;
+        const std::size_t witness = solution.witness % model.num_states();
         CHECK(std::isinf(solution.values[witness]));
-        CHECK((sign * solution.values[witness] > 0.0 ? bool(exact.gains[witness]) : !exact.optimum[witness]));
+        // The repeats of a state may differ in their actions, and so form cycles that no policy of the model has.
+        const std::vector<bool> witnesses =
+            solution.values.size() > model.num_states() ? may_gain(model, exact.gains) : exact.gains;
+        CHECK((sign * solution.values[witness] > 0.0 ? bool(witnesses[witness]) : !exact.optimum[witness]));
     }
     if (gains || (loses && !exact.cancels)) {
         ++tally.infinite;
         tally.found_infinite += solution.status == mdp::Status::infinite ? 1 : 0;
+        tally.bounded_beside_infinite += solution.error_bound < inf ? 1 : 0;
     } else if (!exact.cancels) {
-        const double largest = largest_difference(solution.values, std::vector<double>(model.num_states()));
+        const double largest = largest_difference(solution.values, std::vector<double>(solution.values.size()));
         ++tally.finite;
         tally.settled += solution.converged || solution.error_bound <= 4e-16 * largest ? 1 : 0;
     }
+}
+
+mdp::SolveOptions awkward_options(Rng& rng) {
+    return {.gamma = one_of(rng, std::array{0.0, 0.5, 0.9, 0.99, 0.999999, 0.999999, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0}),
+            .epsilon = one_of(rng, std::array{10.0, 1e-3, 1e-9, 1e-9, 1e-12, 1e-15}),
+            .max_iterations = 100'000,
+            .minimize = cw::chance(rng, 0.3)};
+}
+
+/// Sometimes adds a relative epsilon, a guess that is all wrong, or a memory limit.
+void vary(Rng& rng, const Listed& model, mdp::SolveOptions& options) {
+    if (cw::chance(rng, 0.2)) {
+        options.relative_epsilon = one_of(rng, std::array{1e-3, 1e-9});
+        options.epsilon *= one_of(rng, std::array{0.0, 1e-6});
+    }
+    const std::size_t guess = below(rng, 8);
+    for (std::size_t state = 0; guess < 2 && state < model.num_states(); ++state) {
+        if (guess == 0) {
+            options.initial_values.push_back(one_of(rng, std::array{-1e6, -1.0, 0.0, 0.5, 3.0, 1e12, inf}));
+        } else {
+            options.initial_policy.push_back(below(rng, std::max<std::size_t>(model.num_actions(state), 1)));
+        }
+    }
+    options.max_memory = cw::chance(rng, 0.05) ? 1000 * model.num_states() : 0;
+}
+
+void check_tally(const Tally& tally, int models) {
+    CHECK(tally.finite > models / 2);
+    CHECK(tally.infinite > models / 20);
+    CHECK(tally.settled >= tally.finite - 1 - tally.finite / 200);
+    CHECK(tally.found_infinite >= tally.infinite - tally.infinite / 100);
+    CHECK(tally.bounded_beside_infinite >= tally.infinite - 1 - tally.infinite / 50);
 }
 
 } // namespace
@@ -114,20 +202,36 @@ TEST_CASE("solve's bound, policy and verdict agree with exact arithmetic") {
     for (std::uint32_t seed = 0; seed < CELLWISE_RATIONAL_MODELS; ++seed) {
         CAPTURE(seed);
         Rng rng(seed);
-        const mdp::SolveOptions options{
-            .gamma = one_of(rng, std::array{0.0, 0.5, 0.9, 0.99, 0.999999, 0.999999, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0}),
-            .epsilon = one_of(rng, std::array{10.0, 1e-3, 1e-9, 1e-9, 1e-12, 1e-15}),
-            .max_iterations = seed % 16 == 0 ? below(rng, 6) : 100'000,
-            .minimize = cw::chance(rng, 0.3)};
+        mdp::SolveOptions options = awkward_options(rng);
+        options.max_iterations = seed % 16 == 0 ? below(rng, 6) : options.max_iterations;
         const Listed model = awkward_model(rng, options.minimize ? -1.0 : 1.0);
+        vary(rng, model, options);
         const mdp::Solution solution = seed % 5 == 0   ? mdp::policy_iteration(model, options)
                                        : seed % 2 == 0 ? mdp::solve(model, options)
                                                        : mdp::solve(mdp::TabularModel(model), options);
         Tally cut_short;
         compare_with_oracle(model, options, solution, seed % 16 == 0 ? cut_short : tally);
     }
-    CHECK(tally.finite > CELLWISE_RATIONAL_MODELS / 2);
-    CHECK(tally.infinite > CELLWISE_RATIONAL_MODELS / 20);
-    CHECK(tally.settled >= tally.finite - tally.finite / 200);
-    CHECK(tally.found_infinite >= tally.infinite - tally.infinite / 100);
+    check_tally(tally, CELLWISE_RATIONAL_MODELS);
+}
+
+TEST_CASE("so do those of large components, made by repeating each state") {
+    constexpr int models = CELLWISE_RATIONAL_MODELS / 16;
+    Tally tally;
+    for (std::uint32_t seed = 0; seed < models; ++seed) {
+        CAPTURE(seed);
+        Rng rng(seed + 1'000'000'000);
+        mdp::SolveOptions options = awkward_options(rng);
+        const Listed model = awkward_model(rng, options.minimize ? -1.0 : 1.0);
+        const Listed large = repeated(rng, model, one_of(rng, std::array<std::size_t, 4>{3, 20, 100, 200}));
+        vary(rng, large, options);
+        const mdp::Solution solution = mdp::solve(large, options);
+        compare_with_oracle(model, options, solution, tally);
+        if (solution.converged) {
+            const mdp::Solution earned =
+                mdp::policy_iteration(keeping_to(large, solution.policy), {.gamma = options.gamma});
+            CHECK(largest_difference(earned.values, solution.values) <= solution.error_bound + earned.error_bound);
+        }
+    }
+    check_tally(tally, models);
 }

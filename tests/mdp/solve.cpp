@@ -202,12 +202,12 @@ TEST_CASE("an infinite value is named, and the finite ones are still found") {
     CHECK(gains.status == mdp::Status::infinite);
     CHECK(gains.values == std::vector{inf, inf, inf, 5.0});
     CHECK((gains.witness == 1 || gains.witness == 2));
-    CHECK((!gains.converged && gains.error_bound == inf));
+    CHECK((!gains.converged && gains.error_bound <= 1e-9));
 
     const Listed trap{{{{{0.5, 1, 1}, {0.5, 0, 1, true}}}, {go(1, 1)}, {go(0), quit(4)}}};
     const mdp::Solution costs = mdp::solve(trap, {.minimize = true});
     CHECK(costs.values == std::vector{inf, inf, 4.0});
-    CHECK(costs.policy[2] == 1);
+    CHECK((costs.policy[2] == 1 && costs.error_bound <= 1e-9));
     CHECK(costs.message.starts_with("the value of state 1 is infinite"));
 
     CHECK(mdp::solve(Listed{{{go(1, 2)}, {go(0, -3)}}}).values == std::vector{-inf, -inf});
@@ -219,6 +219,16 @@ TEST_CASE("a cycle whose rewards cancel is undefined, unless leaving it is sure 
     CHECK(mdp::solve(Listed{{{go(1, 1), quit(-5)}, {go(0, -1)}}}).status == mdp::Status::undefined);
     CHECK(proved(Listed{{{go(1, 1), quit(5)}, {go(0, -1)}}}).values == std::vector{5.0, 4.0});
     CHECK(proved(Listed{{{{{0.5, 0, 0.1}, {0.5, 0, -0.1}}}}}).values[0] == 0.0);
+}
+
+TEST_CASE("shaping rewards are proved, or the message says how to go on") {
+    const Listed exact{{{go(0), go(1, 0.1)}, {go(0, -0.1), go(2, 0.1)}, {go(1, -0.1), quit(0.1)}}};
+    CHECK(proved(exact).values[0] == doctest::Approx(0.3));
+
+    Listed rounded{{{go(1, 0.1)}, {go(2, 0.2)}, {go(0, -0.3), quit(1)}}};
+    CHECK(mdp::solve(rounded).message.find("shaping rewards do. Make each step cost a little") != std::string::npos);
+    rounded.rows[0][0][0].reward -= 1e-9;
+    CHECK(proved(rounded).values[0] == doctest::Approx(1.3));
 }
 
 TEST_CASE("an epsilon finer than doubles allow gets the best bound that there is") {

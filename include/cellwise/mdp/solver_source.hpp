@@ -7,22 +7,30 @@
 #include <cellwise/mdp/detail/erased_solvers.hpp>
 #include <cellwise/mdp/detail/graph/make_proper.hpp>
 #include <cellwise/mdp/detail/proof/exact_solver.hpp>
+#include <cellwise/mdp/detail/proof/strategy.hpp>
 #include <cellwise/mdp/detail/sweep/stencil_dispatch.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace cellwise::mdp::detail {
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline unless only one file includes this
+CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, std::uint64_t factor_bytes, SolveMonitor& monitor,
+                                         Solution& best) {
+    return Strategy(table, factor_bytes, monitor, best).run();
+}
+
 CELLWISE_SOLVER_LINKAGE Solution solve_exactly(AnyModel model, SolveMonitor& monitor,
                                                std::span<const std::size_t> guess) {
-    return ExactSolver(model, monitor).solve(guess);
+    return ExactSolver(model, sign_of(monitor.options.minimize), monitor).solve(tolerance_of(monitor.options), guess);
 }
 
 CELLWISE_SOLVER_LINKAGE void make_proper(AnyModel model, const Flags& tied, std::vector<std::size_t>& policy) {
-    TransitionGraph graph(model, 1.0, tied);
+    Heartbeat silent;
+    TransitionGraph graph(model, 1.0, silent, tied);
     make_proper(graph, tied, policy);
 }
 // NOLINTEND(misc-definitions-in-headers)

@@ -29,19 +29,18 @@ public:
     template <class M, class Fault = detail::FaultOf<M>>
     explicit TabularModel(const M&) = delete;
 
-    [[nodiscard]] std::size_t num_states() const { return table_.states(); }
+    [[nodiscard]] std::size_t num_states() const { return table_.num_states(); }
 
     /// `state` must be in range.
     [[nodiscard]] std::size_t num_actions(std::size_t state) const {
         CELLWISE_ASSERT(state < num_states(), "the state must be in range");
-        return table_.first_row[state + 1] - table_.first_row[state];
+        return table_.num_actions(state);
     }
 
     /// The outcomes exactly as they came, as a range with `size()` and `[]`. Both numbers must be in range.
     [[nodiscard]] detail::OutcomeView<detail::TableRow> outcomes(std::size_t state, std::size_t action) const& {
         CELLWISE_ASSERT(action < num_actions(state), "the action must be in range");
-        const std::size_t row = table_.first_row[state] + action;
-        return {{&table_, row}, table_.first_transition[row + 1] - table_.first_transition[row]};
+        return table_.outcomes(state, action);
     }
 
     /// Those of a temporary model are copied, so that they outlive it.

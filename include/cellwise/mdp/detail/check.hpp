@@ -4,6 +4,7 @@
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/detail/error.hpp>
 #include <cellwise/grid/move.hpp>
+#include <cellwise/mdp/detail/heartbeat.hpp>
 #include <cellwise/mdp/model.hpp>
 
 #include <algorithm>
@@ -26,6 +27,9 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The greatest relative error of one rounding.
 inline constexpr double roundoff = 0x1p-53;
+
+/// Larger values are left to the exact solver, since the sums of a sweep might overflow.
+inline constexpr double largest_swept_value = 1e300;
 
 /// The number of a state, a row or a transition, in 32 bits because many are stored. A row is one action of one state,
 /// as in the transition matrix.
@@ -95,7 +99,7 @@ void check_row(const M& model, std::size_t state, std::size_t action, ModelStats
 
 /// Reads the whole model once. Throws `std::invalid_argument`, naming the state and action, at the first fault.
 template <Model M>
-ModelStats check_model(const M& model) {
+ModelStats check_model(const M& model, Heartbeat& heartbeat) {
     ModelStats stats;
     const std::size_t states = checked_index(static_cast<std::uint64_t>(model.num_states()), "states");
     for (std::size_t state = 0; state < states; ++state) {
@@ -104,9 +108,16 @@ ModelStats check_model(const M& model) {
         stats.can_end = stats.can_end || actions == 0;
         for (std::size_t action = 0; action < actions; ++action) {
             check_row(model, state, action, stats);
+            heartbeat.tick(stats.longest_row);
         }
     }
     return stats;
+}
+
+template <Model M>
+ModelStats check_model(const M& model) {
+    Heartbeat silent;
+    return check_model(model, silent);
 }
 
 /// Throws `std::invalid_argument`, naming `what`, if `value` is negative or NaN.
@@ -130,13 +141,12 @@ inline void check_length(std::size_t length, std::size_t states, const char* wha
 
 /// Throws `std::invalid_argument` unless `policy` names an action of each state that has any.
 template <Model M>
-void check_policy(const M& model, std::span<const std::size_t> policy) {
-    check_length(policy.size(), static_cast<std::size_t>(model.num_states()), "the policy");
+void check_policy(const M& model, std::span<const std::size_t> policy, const char* what = "the policy") {
+    check_length(policy.size(), static_cast<std::size_t>(model.num_states()), what);
     for (std::size_t state = 0; state < policy.size(); ++state) {
         const auto actions = static_cast<std::size_t>(model.num_actions(state));
         if (actions > 0 && policy[state] >= actions) {
-            fail({"the policy picks action ", policy[state], " in state ", +state, ", which has ", +actions,
-                  " actions"});
+            fail({what, " picks action ", policy[state], " in state ", +state, ", which has ", +actions, " actions"});
         }
     }
 }

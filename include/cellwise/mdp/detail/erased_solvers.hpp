@@ -5,13 +5,19 @@
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/detail/solver_linkage.hpp>
+#include <cellwise/mdp/detail/sweep/packed_table.hpp>
 #include <cellwise/mdp/solution.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace cellwise::mdp::detail {
+
+/// Runs `Strategy`, which improves on `best`. Returns false if the exact solver has to go on.
+CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, std::uint64_t factor_bytes, SolveMonitor& monitor,
+                                         Solution& best);
 
 /// Runs `ExactSolver`. `guess` is a policy to start from, or empty.
 CELLWISE_SOLVER_LINKAGE Solution solve_exactly(AnyModel model, SolveMonitor& monitor,

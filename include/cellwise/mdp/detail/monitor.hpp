@@ -1,74 +1,60 @@
-// Counts a solver's iterations, reports its progress, and writes the message of its result.
+// Counts a solver's iterations, and reports its progress.
 #pragma once
 
 #include <cellwise/execution/progress.hpp>
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/heartbeat.hpp>
+#include <cellwise/mdp/detail/tolerance.hpp>
 #include <cellwise/mdp/solution.hpp>
 
+#include <algorithm>
 #include <cstdint>
-#include <string>
 
 namespace cellwise::mdp::detail {
 
-struct SolveMonitor {
-    const SolveOptions& options;
-    std::uint64_t iterations = 0;
-    double error_bound = infinity;
-    bool stopped = false;
+class SolveMonitor {
+public:
+    explicit SolveMonitor(const SolveOptions& given)
+        : options(given), heartbeat(given.on_progress ? Heartbeat([this] { return report(); }) : Heartbeat()) {}
+    SolveMonitor(const SolveMonitor&) = delete;
+    SolveMonitor& operator=(const SolveMonitor&) = delete;
+    ~SolveMonitor() = default;
 
-    /// Reports the work so far, and counts one more iteration unless it has to stop.
+    /// Starts the count again, for another component or another method.
+    void begin_stage() { count_ = 0; }
+
+    /// Counts one more iteration, unless the stage has had all that it may. It first reports the work so far, if no
+    /// earlier stage was as long, and throws `StopRequest` if it is told to stop.
     bool proceed() {
-        if (iterations > 0 && !stopped && iterations < options.max_iterations) {
-            stopped = !cellwise::detail::report(options.on_progress, {iterations, options.max_iterations, error_bound});
-        }
-        if (stopped || iterations >= options.max_iterations) {
+        if (left() == 0) {
             return false;
         }
-        ++iterations;
+        if (count_ > 0 && count_ == iterations_ && !report()) {
+            throw StopRequest{};
+        }
+        add(1);
         return true;
     }
 
-    /// Why `proceed` returned false.
-    [[nodiscard]] Status halt() const { return stopped ? Status::stopped : Status::iteration_limit; }
-};
+    void add(std::uint64_t count) { iterations_ = (std::max)(iterations_, count_ += count); }
+    [[nodiscard]] std::uint64_t left() const { return options.max_iterations - count_; }
+    /// Those of the longest stage.
+    [[nodiscard]] std::uint64_t iterations() const { return iterations_; }
 
-inline void check_options(const SolveOptions& options) {
-    checked_probability(options.gamma, "gamma");
-    check_tolerance(options.epsilon, "epsilon");
-    cellwise::detail::checked_kernel(options.kernel);
-}
+    const SolveOptions& options;
+    Heartbeat heartbeat;
+    double error_bound = infinity;
+    // What the message of the result has to mention:
+    bool gain_is_rounding = false; // the cycle that makes a value infinite gains no more than its rewards' rounding
+    bool short_of_memory = false;  // `max_memory` kept a policy from being evaluated
 
-inline std::string explain(const Solution& solution, const SolveOptions& options) {
-    std::string bound = is_finite(solution.error_bound) ? message({"the error is at most ", solution.error_bound})
-                                                        : message({"no error bound was proved"});
-    switch (solution.status) {
-    case Status::proved: break;
-    case Status::infinite:
-        return message({"the value of state ", solution.witness, " is infinite: ",
-                        (solution.values[solution.witness] > 0.0) != options.minimize
-                            ? "it lies on a cycle that pays for ever"
-                            : "it can never end, and every cycle open to it costs for ever"});
-    case Status::undefined:
-        return message({"the value of state ", solution.witness,
-                        " may be undefined: it lies on a cycle whose gains and losses cancel"});
-    case Status::precision_limit:
-        return message(
-            {"epsilon ", options.epsilon, " is finer than doubles allow for this model: ", bound,
-             is_finite(solution.error_bound) ? "" : ", as its values are too large or its episodes too long"});
-    case Status::iteration_limit:
-        return message({"the iteration limit of ", solution.iterations, " was reached: ", bound});
-    case Status::stopped: return message({"stopped at iteration ", solution.iterations, ": ", bound});
+private:
+    [[nodiscard]] bool report() const {
+        return cellwise::detail::report(options.on_progress, {iterations_, options.max_iterations, error_bound});
     }
-    return bound;
-}
 
-/// Fills in the members that follow from the others.
-inline Solution conclude(Solution solution, const SolveMonitor& monitor) {
-    solution.iterations = monitor.iterations;
-    solution.converged = solution.status == Status::proved;
-    solution.stopped = monitor.stopped && !solution.converged;
-    solution.message = explain(solution, monitor.options);
-    return solution;
-}
+    std::uint64_t count_ = 0;
+    std::uint64_t iterations_ = 0;
+};
 
 } // namespace cellwise::mdp::detail

@@ -6,51 +6,86 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace cellwise::mdp::detail {
 
-/// Tarjan's algorithm. Returns for each node one member of its component, the same for all. `neighbours(node, visit)`
-/// calls `visit` with each node that an edge leads to.
-template <class Neighbours>
-std::vector<Index> components(Index nodes, const Neighbours& neighbours) {
-    std::vector<Index> component(nodes, no_index);
-    std::vector<Index> order(nodes, no_index);
-    std::vector<Index> low(nodes);
-    std::vector<Index> path;
-    std::vector<Index> unassigned;
-    std::vector<Index> edges; // yet to be followed, with no_index beneath those of each node on the path
-    Index visited = 0;
-    const auto enter = [&](Index node) {
-        order[node] = low[node] = visited++;
-        path.push_back(node);
-        unassigned.push_back(node);
-        edges.push_back(no_index);
-        neighbours(node, [&](Index next) { edges.push_back(next); });
+/// Tarjan's algorithm. `neighbours(node, visit)` calls `visit` with each node that an edge leads to. `finish(members)`
+/// is called for each component, after those that it leads to. `cycle(size)` is told whenever the component being
+/// searched is found to have at least that size. The search ends early, and returns false, if either of them returns
+/// false.
+template <class Neighbours, std::predicate<std::span<const Index>> Finish, std::predicate<Index> Cycle>
+bool search_components(Index nodes, const Neighbours& neighbours, const Finish& finish, const Cycle& cycle) {
+    constexpr Index finished = no_index - 1;
+    struct Frame {
+        Index place; // in `open`
+        Index low;   // the first place that it is known to reach
     };
-    for (Index root = 0; root < nodes; ++root) {
-        if (order[root] == no_index) {
-            enter(root);
+    std::vector<Index> place(nodes, no_index);
+    std::vector<Index> open; // the nodes whose component is not finished
+    std::vector<Frame> path;
+    std::vector<Index> edges; // yet to be followed, with no_index beneath those of each node on the path
+    // Models are mostly numbered forwards in time, so starting from the last node keeps the search shallow, and a
+    // root mostly needs no search at all.
+    for (Index root = nodes; root-- > 0;) {
+        bool alone = place[root] == no_index;
+        if (alone) {
+            neighbours(root, [&](Index to) { alone &= place[to] == finished || to == root; });
         }
-        while (!path.empty()) {
-            const Index node = path.back();
-            const Index next = edges.back();
-            edges.pop_back();
-            if (next == no_index) {
-                path.pop_back();
-                if (low[node] != order[node]) {
-                    low[path.back()] = (std::min)(low[path.back()], low[node]);
-                }
-                for (; low[node] == order[node] && component[node] == no_index; unassigned.pop_back()) {
-                    component[unassigned.back()] = node;
-                }
-            } else if (order[next] == no_index) {
-                enter(next);
-            } else if (component[next] == no_index) {
-                low[node] = (std::min)(low[node], order[next]);
+        if (const Index member = root; alone) {
+            place[root] = finished;
+            if (!finish(std::span(&member, 1))) {
+                return false;
             }
         }
+        for (Index next = place[root] == no_index ? root : finished; next != finished;) {
+            if (next == no_index) {
+                const Frame frame = path.back();
+                path.pop_back();
+                if (frame.low < frame.place) {
+                    path.back().low = (std::min)(path.back().low, frame.low);
+                } else if (finish(std::span<const Index>(open).subspan(frame.place))) {
+                    for (; open.size() > frame.place; open.pop_back()) {
+                        place[open.back()] = finished;
+                    }
+                } else {
+                    return false;
+                }
+            } else if (place[next] == no_index) {
+                const Index here = place[next] = static_cast<Index>(open.size());
+                Index low = here;
+                open.push_back(next);
+                edges.push_back(no_index);
+                neighbours(next, [&](Index to) {
+                    low = (std::min)(low, place[to]);
+                    if (place[to] == no_index) {
+                        edges.push_back(to);
+                    }
+                });
+                path.push_back({here, low});
+                if (low < here && !cycle(here - low + 1)) {
+                    return false;
+                }
+            } // Any other node was entered after this one, so it passes its `low` back along the path.
+            next = edges.empty() ? finished : edges.back();
+            edges.resize(edges.size() - (edges.empty() ? 0 : 1));
+        }
     }
+    return true;
+}
+
+/// Returns for each node one member of its component, the same for all.
+template <class Neighbours>
+std::vector<Index> components(Index nodes, const Neighbours& neighbours) {
+    std::vector<Index> component(nodes);
+    const auto label = [&](std::span<const Index> members) {
+        for (const Index member : members) {
+            component[member] = members[0];
+        }
+        return true;
+    };
+    search_components(nodes, neighbours, label, [](Index /*size*/) { return true; });
     return component;
 }
 

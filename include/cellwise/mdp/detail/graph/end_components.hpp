@@ -12,14 +12,26 @@
 
 namespace cellwise::mdp::detail {
 
+/// Whether a row that cannot end the episode may lead to another node.
+inline bool leaves_node(TransitionGraph& graph, const Partition& nodes, Index row) {
+    if (nodes.alone(graph.owner(row))) {
+        return graph.does(row, moves);
+    }
+    const auto outcomes = graph.outcomes(row);
+    return std::any_of(outcomes.begin(), outcomes.end(), [&](const Outcome& outcome) {
+        return nodes.node(outcome.next_state) != nodes.node(graph.owner(row));
+    });
+}
+
 /// Finds the maximal end components. It drops the rows that may leave their strongly connected component, and computes
 /// the components again, until no row is dropped.
 class EndComponentSearch {
 public:
     EndComponentSearch(TransitionGraph& graph, Flags allowed, Partition& nodes)
-        : graph_(graph), nodes_(nodes), alive_(std::move(allowed)), choices_(graph.states()), inside_(graph.states()) {
+        : graph_(graph), nodes_(nodes), alive_(std::move(allowed)), choices_(graph.states()), queued_(graph.states()),
+          inside_(graph.states()) {
         for (Index row = 0; row < graph.rows(); ++row) {
-            alive_[row] = alive_[row] && !graph.does(row, ends) && leaves_node(row);
+            alive_[row] = alive_[row] && !graph.does(row, ends) && leaves_node(graph, nodes, row);
             choices_[owner(row)] += alive_[row];
         }
     }
@@ -52,15 +64,6 @@ private:
 
     [[nodiscard]] Index owner(Index row) const { return nodes_.node(graph_.owner(row)); }
 
-    bool leaves_node(Index row) {
-        if (nodes_.alone(graph_.owner(row))) {
-            return graph_.does(row, moves);
-        }
-        const auto outcomes = graph_.outcomes(row);
-        return std::any_of(outcomes.begin(), outcomes.end(),
-                           [&](const Outcome& outcome) { return nodes_.node(outcome.next_state) != owner(row); });
-    }
-
     template <class Visit>
     void for_rows_into(Index node, const Visit& visit) const {
         nodes_.for_members(node, [&](Index state) {
@@ -78,7 +81,9 @@ private:
             if (!keeps(owner(row))) {
                 alive_[row] = 0;
                 --choices_[owner(row)];
-                lost_a_row_.push_back(owner(row));
+                if (!std::exchange(queued_[owner(row)], 1)) {
+                    lost_a_row_.push_back(owner(row));
+                }
             }
         });
     }
@@ -89,6 +94,7 @@ private:
         while (!lost_a_row_.empty()) {
             set_.assign(1, lost_a_row_.back());
             lost_a_row_.pop_back();
+            queued_[set_[0]] = 0;
             inside_[set_[0]] = 1;
             if (choices_[set_[0]] == 0 || close_set(effort)) {
                 for (const Index node : set_) {
@@ -127,6 +133,7 @@ private:
     Flags alive_;
     std::vector<Index> choices_; // of each node: its rows that are alive
     std::vector<Index> lost_a_row_;
+    Flags queued_; // whether a node is in that list
     std::vector<Index> set_;
     Flags inside_;
 };

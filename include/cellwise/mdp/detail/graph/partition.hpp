@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Index node(std::size_t state) const { return leader_[state]; }
     [[nodiscard]] bool leads(Index state) const { return leader_[state] == state; }
     [[nodiscard]] bool alone(Index state) const { return next_[state] == state; }
+    /// Going from each state to this one visits all of its node.
+    [[nodiscard]] Index next_member(Index state) const { return next_[state]; }
 
     /// Calls `visit` with each state of the node that `state` leads, if it leads one.
     template <class Visit>

@@ -3,10 +3,10 @@
 
 #include <cellwise/mdp/detail/any_model.hpp>
 #include <cellwise/mdp/detail/check.hpp>
-#include <cellwise/mdp/detail/linear/double_double.hpp>
+#include <cellwise/mdp/detail/graph/row_kind.hpp>
+#include <cellwise/mdp/detail/heartbeat.hpp>
 #include <cellwise/mdp/model.hpp>
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,16 +14,12 @@
 
 namespace cellwise::mdp::detail {
 
-/// Bits that say what a row can do: end the episode, move to another state, and have a positive or a negative expected
-/// reward. With neither of the last two, that reward is exactly 0. With both, its sign could not be determined.
-enum RowKind : std::uint8_t { ends = 1, moves = 2, gains = 4, loses = 8 };
-
 /// Numbers a model's rows, and indexes those that lead to each state. Outcomes stay in the model.
 class TransitionGraph {
 public:
     /// Rewards are multiplied by `sign`. If `included` is not empty, the rows that it does not flag lead nowhere.
-    TransitionGraph(AnyModel model, double sign, const Flags& included = {})
-        : model_(model), sign_(sign), first_row_(1, 0) {
+    TransitionGraph(AnyModel model, double sign, Heartbeat& heartbeat, const Flags& included = {})
+        : model_(model), sign_(sign), heartbeat_(heartbeat), first_row_(1, 0) {
         first_row_.reserve(std::size_t{states()} + 1);
         for (Index state = 0; state < states(); ++state) {
             const std::uint64_t actions = model_.num_actions(model_.model, state);
@@ -47,6 +43,7 @@ public:
 
     /// The rows of other states that may go on to `state`.
     [[nodiscard]] std::span<const Index> rows_into(Index state) const {
+        heartbeat_.tick(1 + first_source_[state + 1] - first_source_[state]);
         return {sources_.data() + first_source_[state], sources_.data() + first_source_[state + 1]};
     }
 
@@ -59,6 +56,7 @@ public:
             outcome.reward *= sign_;
             outcome.done = outcome.done || (has_terminals_ && terminal(static_cast<Index>(outcome.next_state)));
         }
+        heartbeat_.tick(buffer_.size());
         return buffer_;
     }
 
@@ -100,51 +98,9 @@ private:
         }
     }
 
-    static std::uint8_t classify(Index state, std::span<const Outcome> outcomes) {
-        int kind = 0;
-        for (const Outcome& outcome : outcomes) {
-            kind |= outcome.done ? ends : outcome.next_state != state ? moves : 0;
-            kind |= outcome.reward > 0.0 ? gains : outcome.reward < 0.0 ? loses : 0;
-        }
-        const bool mixed = (kind & gains) != 0 && (kind & loses) != 0;
-        return static_cast<std::uint8_t>(mixed ? (kind & (ends | moves)) | sign_of_mean(outcomes) : kind);
-    }
-
-    /// The `RowKind` bits for the sign of the expected reward. It sums exactly, as a floating-point expansion: each
-    /// rounding error is kept as a further term, and the largest term then has the sign of the sum.
-    static int sign_of_mean(std::span<const Outcome> outcomes) {
-        constexpr double inexact_below = 0x1p-900; // the error of a smaller product may underflow
-        std::vector<double> terms;
-        const auto add = [&](double carry) {
-            std::size_t kept = 0;
-            for (const double term : terms) {
-                const DoubleDouble sum = two_sum(carry, term);
-                carry = sum.high;
-                terms[kept] = sum.low;
-                kept += sum.low != 0.0 ? 1 : 0;
-            }
-            terms.resize(kept);
-            terms.resize(kept + (carry != 0.0 ? 1 : 0), carry);
-        };
-        bool underflows = false;
-        for (const Outcome& outcome : outcomes) {
-            const DoubleDouble product = two_product(outcome.probability, outcome.reward);
-            if (!is_finite(product.low)) {
-                return gains | loses;
-            }
-            underflows = underflows || (outcome.reward != 0.0 && std::abs(product.high) < inexact_below);
-            add(product.low);
-            add(product.high);
-        }
-        const double mean = terms.empty() ? 0.0 : terms.back();
-        if (!is_finite(mean) || (underflows && std::abs(mean) < inexact_below)) {
-            return gains | loses;
-        }
-        return mean > 0.0 ? gains : mean < 0.0 ? loses : 0;
-    }
-
     AnyModel model_;
     double sign_;
+    Heartbeat& heartbeat_;
     bool has_terminals_ = false;
     std::vector<Index> first_row_;
     std::vector<Index> owner_;

@@ -1,84 +1,96 @@
-// Solves a chain iteratively. This suits a chain that mixes quickly, where elimination would fill in.
+// Solves a linear system iteratively, given only products with its matrix.
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
-#include <cellwise/mdp/detail/linear/chain.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace cellwise::mdp::detail {
 
-/// Van der Vorst's BiCGSTAB. Replaces b with x once its running residual is 10^8 times smaller, or returns false and
-/// leaves b. After a near breakdown the true residual is larger than the running one, so the caller must refine x.
-/// The vectors and scalars have their usual names in the literature, with A = I - P; s is kept in r.
-inline bool bicgstab(const Chain& chain, std::vector<double>& b, std::uint64_t most_iterations) {
+/// Van der Vorst's BiCGSTAB for A x = b. The vectors and scalars have their usual names in the literature, and s is
+/// kept in r. An object keeps its vectors, so that many solves allocate once.
+class Bicgstab {
+public:
     using Vector = std::vector<double>;
-    constexpr double tiny = 0x1p-1000;          // replaces a divisor of 0
-    constexpr double squared_reduction = 1e-16; // as far as a residual that is updated by recurrence can be trusted
-    const std::size_t size = b.size();
-    // Written with differences, so that a nearly constant vector loses no digits.
-    const auto multiply = [&](const Vector& in, Vector& out) {
-        for (std::size_t node = 0; node < size; ++node) {
-            double sum = chain.exit_probability[node] * in[node];
-            for (const Link& link : chain.out[node]) {
-                sum += link.probability * (in[node] - in[link.node]);
+
+    /// Starts from x = 0, with b in `residual`, which it overwrites. `multiply(in, out)` sets `out` to A times `in`. It
+    /// ends when the running residual's norm is `reduction` times that of b, and returns the ratio that it reached,
+    /// which is NaN after a breakdown. After a near breakdown the true residual is larger, so the caller must check x.
+    template <std::invocable<const Vector&, Vector&> Multiply>
+    double run(const Multiply& multiply, double reduction, std::uint64_t most_iterations) {
+        Vector& r = residual;
+        const std::size_t size = r.size();
+        double scale = tiny;
+        for (const double value : r) {
+            scale = (std::max)(scale, std::abs(value));
+        }
+        double rho = 0.0;
+        double first_norm = 0.0; // squared, as `norm` is
+        for (std::size_t i = 0; i < size; ++i) {
+            r[i] /= scale;
+            rho += r_hat(i) * r[i];
+            first_norm += r[i] * r[i];
+        }
+        x.assign(size, 0.0);
+        p_ = r;
+        v_.resize(size);
+        t_.resize(size);
+        double norm = first_norm;
+        for (; most_iterations > 0 && norm > reduction * reduction * first_norm; --most_iterations) {
+            multiply(p_, v_);
+            double r_hat_v = 0.0;
+            for (std::size_t i = 0; i < size; ++i) {
+                r_hat_v += r_hat(i) * v_[i];
             }
-            out[node] = sum;
+            const double alpha = rho / r_hat_v;
+            for (std::size_t i = 0; i < size; ++i) {
+                r[i] -= alpha * v_[i];
+            }
+            multiply(r, t_);
+            double t_r = 0.0;
+            double t_t = tiny;
+            for (std::size_t i = 0; i < size; ++i) {
+                t_r += t_[i] * r[i];
+                t_t += t_[i] * t_[i];
+            }
+            const double omega = t_r / t_t;
+            const double previous_rho = rho;
+            rho = norm = 0.0;
+            for (std::size_t i = 0; i < size; ++i) {
+                x[i] += scale * (alpha * p_[i] + omega * r[i]);
+                const double left = r[i] -= omega * t_[i];
+                rho += r_hat(i) * left;
+                norm += left * left;
+            }
+            const double beta = rho / previous_rho * alpha / omega;
+            for (std::size_t i = 0; i < size; ++i) {
+                p_[i] = r[i] + beta * (p_[i] - omega * v_[i]);
+            }
         }
-    };
-    const auto dot = [&](const Vector& left, const Vector& right) {
-        double sum = 0.0;
-        for (std::size_t node = 0; node < size; ++node) {
-            sum += left[node] * right[node];
-        }
-        return sum;
-    };
-    double scale = tiny;
-    for (const double value : b) {
-        scale = (std::max)(scale, std::abs(value));
+        return first_norm == 0.0 ? 0.0 : std::sqrt(norm / first_norm);
     }
-    constexpr std::uint32_t multiplier = 0x9e37'79b9; // 2^32 over the golden ratio
-    constexpr std::uint32_t modulus = 65'537;         // a prime
-    Vector x(size);
-    Vector r(size);
-    Vector r_hat(size); // pseudo-random: the usual choice, a copy of a sparse b, soon makes rho 0
-    Vector v(size);
-    Vector t(size);
-    for (std::size_t node = 0; node < size; ++node) {
-        r[node] = b[node] / scale;
-        r_hat[node] = static_cast<double>((node + 1) * multiplier % modulus) / modulus;
+
+    Vector residual;
+    Vector x;
+
+private:
+    static constexpr double tiny = 0x1p-1000; // keeps a divisor from being 0
+
+    /// Pseudo-random, since the usual choice, a copy of a sparse b, soon makes rho 0.
+    static double r_hat(std::size_t i) {
+        constexpr std::uint32_t multiplier = 0x9e37'79b9; // 2^32 over the golden ratio
+        const auto spread = static_cast<std::uint32_t>(i + 1) * multiplier;
+        return static_cast<std::int32_t>((spread ^ spread >> 15) * multiplier >> 1);
     }
-    Vector p = r;
-    double rho = dot(r_hat, r);
-    const double goal = squared_reduction * dot(r, r);
-    for (std::uint64_t iteration = 0; !(dot(r, r) <= goal); ++iteration) {
-        if (iteration == most_iterations || !is_finite(rho)) {
-            return false;
-        }
-        multiply(p, v);
-        const double alpha = rho / dot(r_hat, v);
-        for (std::size_t node = 0; node < size; ++node) {
-            r[node] -= alpha * v[node];
-        }
-        multiply(r, t);
-        const double omega = dot(t, r) / (std::max)(dot(t, t), tiny);
-        for (std::size_t node = 0; node < size; ++node) {
-            x[node] += alpha * p[node] + omega * r[node];
-            r[node] -= omega * t[node];
-        }
-        const double previous_rho = rho;
-        rho = dot(r_hat, r);
-        const double beta = rho / previous_rho * alpha / omega;
-        for (std::size_t node = 0; node < size; ++node) {
-            p[node] = r[node] + beta * (p[node] - omega * v[node]);
-        }
-    }
-    std::transform(x.begin(), x.end(), b.begin(), [&](double value) { return value * scale; });
-    return true;
-}
+
+    Vector p_;
+    Vector v_;
+    Vector t_;
+};
 
 } // namespace cellwise::mdp::detail

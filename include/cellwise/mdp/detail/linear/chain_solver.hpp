@@ -5,6 +5,8 @@
 #include <cellwise/mdp/detail/linear/chain.hpp>
 #include <cellwise/mdp/detail/linear/elimination.hpp>
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -16,6 +18,9 @@ namespace cellwise::mdp::detail {
 /// turn that succeeded before.
 class ChainSolver {
 public:
+    /// `max_memory` is the most bytes for elimination, or 0 for a few gigabytes.
+    ChainSolver(Heartbeat& heartbeat, std::uint64_t max_memory) : heartbeat_(heartbeat), max_memory_(max_memory) {}
+
     /// Keeps the factors if the chain is the same as before.
     void reset(Chain chain) {
         factored_ = factored_ && chain.exit_probability == chain_.exit_probability &&
@@ -26,8 +31,7 @@ public:
     /// Replaces b with an approximation of x, usually to eight digits or better. Returns false if neither method can.
     bool solve(std::vector<double>& b) {
         for (; turn_ < turns; ++turn_) {
-            if (turn_ % 2 == 0 ? solve_directly(b)
-                               : iterates_ && bicgstab(chain_, b, first_iterations << (turn_ - 1))) {
+            if (turn_ % 2 == 0 ? solve_directly(b) : iterates_ && solve_iteratively(b)) {
                 return true;
             }
         }
@@ -38,6 +42,9 @@ public:
     /// Uses only elimination from now on, for when BiCGSTAB's answers were too rough. Returns false if it was not in
     /// use.
     bool give_up_iterating() { return turn_ % 2 == 1 && std::exchange(iterates_, false); }
+
+    /// Whether the last elimination failed where `max_memory` had cut its budget.
+    [[nodiscard]] bool short_of_memory() const { return short_of_memory_; }
 
 private:
     static constexpr int turns = 10;
@@ -55,9 +62,13 @@ private:
         if (!factored_) {
             const std::uint64_t size = chain_.out.links.size() + chain_.size();
             const std::uint64_t effort = std::uint64_t{1} << (turn_ * 3 / 2);
-            const std::uint64_t most_links = 4 * size + (std::min)(2 * size * effort + fill_allowance, most_fill);
-            factored_ =
-                Elimination(chain_).factor(factors_, (work_per_link * size + work_allowance) * effort, most_links);
+            const std::uint64_t wanted = 4 * size + (std::min)(2 * size * effort + fill_allowance, most_fill);
+            const std::uint64_t most_links =
+                max_memory_ == 0 ? wanted : (std::min)(wanted, max_memory_ / Elimination::bytes_per_link);
+            factored_ = size <= most_links &&
+                        Elimination(chain_, heartbeat_)
+                            .factor(factors_, (work_per_link * size + work_allowance) * effort, most_links);
+            short_of_memory_ = !factored_ && most_links < wanted;
         }
         if (factored_) {
             factors_.solve(b);
@@ -67,6 +78,31 @@ private:
         return factored_;
     }
 
+    bool solve_iteratively(std::vector<double>& b) {
+        constexpr double reduction = 1e-8; // as far as a residual that is updated by recurrence can be trusted
+        // Written with differences, so that a nearly constant vector loses no digits.
+        const auto multiply = [&](const std::vector<double>& in, std::vector<double>& out) {
+            for (std::size_t node = 0; node < in.size(); ++node) {
+                double sum = chain_.exit_probability[node] * in[node];
+                for (const Link& link : chain_.out[node]) {
+                    sum += link.probability * (in[node] - in[link.node]);
+                }
+                out[node] = sum;
+                heartbeat_.tick(1 + chain_.out[node].size());
+            }
+        };
+        Bicgstab method;
+        method.residual = b;
+        if (!(method.run(multiply, reduction, first_iterations << (turn_ - 1)) <= reduction)) {
+            return false;
+        }
+        b = std::move(method.x);
+        return true;
+    }
+
+    Heartbeat& heartbeat_;
+    std::uint64_t max_memory_;
+    bool short_of_memory_ = false;
     Chain chain_;
     Factors factors_;
     bool factored_ = false;

@@ -42,9 +42,13 @@ struct Factors {
 /// subtracted, and the factors are accurate however slowly the chain mixes.
 class Elimination {
 public:
-    explicit Elimination(const Chain& chain)
-        : out_(chain.size()), in_(chain.size()), in_count_(chain.size()), exit_probability_(chain.exit_probability),
-          slot_(chain.size(), no_index), key_(chain.size(), no_index), eliminated_(chain.size()) {
+    /// The memory that one link may come to: in both its ends' lists, which grow by doubling, and then in the factors.
+    static constexpr std::uint64_t bytes_per_link = 48;
+
+    Elimination(const Chain& chain, Heartbeat& heartbeat)
+        : heartbeat_(heartbeat), out_(chain.size()), in_(chain.size()), in_count_(chain.size()),
+          exit_probability_(chain.exit_probability), slot_(chain.size(), no_index), key_(chain.size(), no_index),
+          eliminated_(chain.size()) {
         for (Index node = 0; node < chain.size(); ++node) {
             out_[node].reserve(chain.out[node].size());
             for (const Link& link : chain.out[node]) {
@@ -56,6 +60,7 @@ public:
                 }
             }
             clear_slots(node);
+            heartbeat_.tick(1 + out_[node].size());
         }
     }
 
@@ -125,6 +130,7 @@ private:
             --in_count_[successors[i].node];
         }
         eliminated_[node] = 1;
+        heartbeat_.tick(1 + successors.size());
         last_source_.assign(successors.size(), no_index);
         for (const Index from : in_[node]) {
             if (!eliminated_[from]) {
@@ -169,9 +175,11 @@ private:
             }
         }
         work_ += links.size() + 1;
+        heartbeat_.tick(links.size() + 1);
         return weight;
     }
 
+    Heartbeat& heartbeat_;
     std::vector<std::vector<Link>> out_;
     std::vector<std::vector<Index>> in_; // may still list nodes that have been eliminated
     std::vector<Index> in_count_;

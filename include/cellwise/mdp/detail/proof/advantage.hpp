@@ -5,13 +5,14 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
-#include <cellwise/mdp/detail/graph/partition.hpp>
+#include <cellwise/mdp/detail/graph/row_kind.hpp>
 #include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/model.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <concepts>
+#include <cstddef>
 
 namespace cellwise::mdp::detail {
 
@@ -28,12 +29,19 @@ struct Advantage {
     [[nodiscard]] double most() const { return value + error; }
 };
 
+/// The values that a row is judged by, as seen from the node that the row belongs to.
+template <class V>
+concept NodeValues = requires(const V& values, std::size_t state) {
+    { values.here() } -> std::same_as<DoubleDouble>;
+    { values.at(state) } -> std::same_as<DoubleDouble>;
+    { values.is_here(state) } -> std::same_as<bool>;
+};
+
 /// Computes one row's advantage. The discount is treated as a chance of 1 - gamma that the episode ends.
+template <OutcomeRange Outcomes, NodeValues Values>
 struct RowEvaluator {
-    std::span<const Outcome> outcomes;
-    const Partition& nodes;
-    const DoubleDouble* values; // of each node
-    Index node;
+    Outcomes outcomes;
+    Values values;
     double gamma;
     bool has_reward; // false if the expected reward is known to be exactly 0
 
@@ -41,7 +49,7 @@ struct RowEvaluator {
     [[nodiscard]] double leaving() const {
         double sum = 0.0;
         for (const Outcome& outcome : outcomes) {
-            const bool stays = !outcome.done && nodes.node(outcome.next_state) == node;
+            const bool stays = !outcome.done && values.is_here(outcome.next_state);
             sum += stays ? (1.0 - gamma) * outcome.probability : outcome.probability;
         }
         return sum;
@@ -49,11 +57,11 @@ struct RowEvaluator {
 
     /// This is cheap, and enough to rule out most actions.
     [[nodiscard]] Advantage in_doubles(double leave) const {
-        const double here = values[node].high;
+        const double here = values.here().high;
         double sum = 0.0;
         double size = 0.0;
         for (const Outcome& outcome : outcomes) {
-            const double next = outcome.done ? 0.0 : gamma * values[nodes.node(outcome.next_state)].high;
+            const double next = outcome.done ? 0.0 : gamma * values.at(outcome.next_state).high;
             sum += outcome.probability * (outcome.reward + next - here);
             size += outcome.probability * (std::abs(outcome.reward) + std::abs(next) + std::abs(here));
         }
@@ -62,7 +70,7 @@ struct RowEvaluator {
 
     [[nodiscard]] Advantage in_double_doubles(double leave) const {
         const double scale = scale_for(leave);
-        const DoubleDouble here = values[node];
+        const DoubleDouble here = values.here();
         DoubleDouble reward;
         DoubleDouble increase;
         DoubleDouble ending;
@@ -79,7 +87,7 @@ struct RowEvaluator {
                 ending = ending + p;
                 continue;
             }
-            const DoubleDouble step = values[nodes.node(outcome.next_state)] - here;
+            const DoubleDouble step = values.at(outcome.next_state) - here;
             increase = increase + step * p;
             size += p * std::abs(step.high);
             all_equal = all_equal && step.high == 0.0;
@@ -92,13 +100,22 @@ struct RowEvaluator {
         if (all_equal && (ending.high == 0.0 || here.high == 0.0)) {
             return {};
         }
-        if (gamma == 1.0 && is_dyadic()) {
-            return {(reward + increase - ending * here).high / leave, 0.0};
-        }
         size += ending.high * std::abs(here.high);
         const double divisor = leave * scale;
         return {(reward + increase - ending * here).high / divisor,
                 terms() * (double_double_roundoff * size + underflow) / divisor};
+    }
+
+    /// At gamma = 1, the sign of the advantage as `RowKind` bits, with no rounding at all.
+    [[nodiscard]] int exact_sign() const {
+        ExactSum sum;
+        for (const Outcome& outcome : outcomes) {
+            const DoubleDouble next = outcome.done ? DoubleDouble{} : values.at(outcome.next_state);
+            for (const double term : {outcome.reward, next.high, next.low, -values.here().high, -values.here().low}) {
+                sum.add_product(outcome.probability, term);
+            }
+        }
+        return sum.sign();
     }
 
 private:
@@ -112,19 +129,6 @@ private:
         constexpr double tiny = 0x1p-600;
         constexpr double slight = 0x1p-100;
         return leave < tiny ? 1.0 / tiny : leave < slight ? 1.0 / slight : 1.0;
-    }
-
-    /// Whether all that goes into the sum is a small multiple of 2^-16, so that nothing in it rounds.
-    [[nodiscard]] bool is_dyadic() const {
-        constexpr double unit = 0x1p-16;
-        constexpr double largest = 0x1p18; // so that a sum of products fits in 53 bits
-        const auto dyadic = [](DoubleDouble x) {
-            return x.low == 0.0 && std::abs(x.high) < largest && std::trunc(x.high / unit) == x.high / unit;
-        };
-        return dyadic(values[node]) && std::all_of(outcomes.begin(), outcomes.end(), [&](const Outcome& outcome) {
-                   return dyadic({outcome.probability}) && dyadic({outcome.reward}) &&
-                          (outcome.done || dyadic(values[nodes.node(outcome.next_state)]));
-               });
     }
 
     [[nodiscard]] double terms() const { return static_cast<double>(outcomes.size()) + extra_terms; }

@@ -23,8 +23,9 @@ struct BoundResult {
     std::vector<double> values{};
     std::vector<Index> policy{};
     double error_bound = infinity;
-    bool cancels = false;           // whether the bound had to allow for a cycle whose rewards may cancel
-    std::vector<Index> witnesses{}; // for `infinite`, states on cycles that gain; for `undefined`, on one that cancels
+    bool cancels = false;            // whether the bound had to allow for a cycle whose rewards may cancel
+    std::vector<Index> cycle_rows{}; // for `infinite`, of cycles that gain; for `undefined`, of one that cancels
+    bool gain_is_rounding = false;   // whether the first of those cycles gains only a rounding error
 };
 
 /// The gap between the bounds is about the margin times the length of an episode, which is not known beforehand. So the
@@ -32,24 +33,21 @@ struct BoundResult {
 class BoundSearch {
 public:
     /// `start` must be sure to end or rest.
-    BoundSearch(const Problem& problem, std::vector<Index> start, double epsilon, SolveMonitor& monitor)
-        : problem_(problem), graph_(problem.graph), epsilon_(epsilon), monitor_(monitor), singletons_(graph_.states()),
+    BoundSearch(const Problem& problem, std::vector<Index> start, Tolerance tolerance, SolveMonitor& monitor)
+        : problem_(problem), graph_(problem.graph), tolerance_(tolerance), monitor_(monitor),
+          singletons_(graph_.states()), solver_(monitor.heartbeat, monitor.options.max_memory),
           lower_(problem, singletons_, -1.0, std::move(start), solver_) {}
 
     BoundResult run() {
-        const double first_margin = first_margin_share * (std::min)(epsilon_, coarsest_epsilon);
-        for (double margin = (std::max)(first_margin, least_margin);; margin *= margin_step) {
-            if (!find_lower_bound(margin)) {
-                break;
-            }
-            const bool last = lower_.margin() > margin || margin <= least_margin;
-            if (find_upper_bound(last) || last) {
-                break;
-            }
+        try {
+            shrink_margin();
+        } catch (const StopRequest&) {
+            best_.status = Status::stopped;
         }
         if (best_.values.empty()) {
             keep(lower_.values, infinity);
         }
+        monitor_.short_of_memory = solver_.short_of_memory();
         return std::move(best_);
     }
 
@@ -71,6 +69,16 @@ private:
     /// Slight enough to change few choices, and strong enough that 1 - gamma is not lost to rounding.
     static constexpr double slight_discount = 1.0 - 0x1p-50;
 
+    void shrink_margin() {
+        const double first_margin = first_margin_share * (std::min)(tolerance_.at(1.0), coarsest_epsilon);
+        for (double margin = (std::max)(first_margin, least_margin); find_lower_bound(margin); margin *= margin_step) {
+            const bool last = lower_.margin() > margin || margin <= least_margin;
+            if (find_upper_bound(last) || last) {
+                break;
+            }
+        }
+    }
+
     /// Returns false, with the status set, if it finds no lower bound.
     bool find_lower_bound(double margin) {
         IterationEnd end = lower_.run(margin, monitor_);
@@ -79,7 +87,7 @@ private:
             end = lower_.run(margin, monitor_);
         }
         if (end == IterationEnd::halted) {
-            best_.status = monitor_.halt();
+            best_.status = Status::iteration_limit;
         } else if (end == IterationEnd::improper) {
             classify_closed_classes(lower_, singletons_);
         } else if (end == IterationEnd::unstable && best_.values.empty()) {
@@ -148,20 +156,22 @@ private:
         for (const DoubleDouble& value : estimate) {
             room = (std::max)(room, std::abs(value.high));
         }
-        room = last ? (std::min)(best_.error_bound, room + epsilon_) : (std::max)(epsilon_, roundoff * room);
+        room = last ? (std::min)(best_.error_bound, room + tolerance_.at(room))
+                    : (std::max)(tolerance_.at(room), roundoff * room);
         const auto overshot = [&](const std::vector<DoubleDouble>& values) { return gap(nodes, values) > room; };
         const IterationEnd end = upper.run(lower_.margin(), monitor_, overshot);
         if (end == IterationEnd::halted) {
-            best_.status = monitor_.halt();
+            best_.status = Status::iteration_limit;
             done_ = true;
         } else if (end == IterationEnd::improper && merging == Merging::end_components) {
             classify_closed_classes(upper, nodes);
             done_ = best_.status == Status::infinite;
             // On a cycle whose rewards cancel, any margin makes the upper bound infinite. The estimate itself may still
-            // pass the check, if its values are round enough to be computed with exactly.
-            if (best_.status == Status::undefined && problem_.bounds_above(to_doubles(estimate), singletons_)) {
+            // pass the check, if the true values are sums of rewards that it can hold exactly.
+            const std::vector<DoubleDouble> exact = without_noise(estimate);
+            if (best_.status == Status::undefined && problem_.bounds_above(exact, singletons_)) {
                 best_.cancels = true;
-                accept(estimate, to_doubles(estimate));
+                accept(estimate, exact);
             }
         } else if (end == IterationEnd::converged) {
             for (Index state = 0; state < graph_.states(); ++state) {
@@ -212,22 +222,40 @@ private:
         return values;
     }
 
+    /// Rounds away the last digits of each value, which are noise, at one place for all.
+    static std::vector<DoubleDouble> without_noise(std::vector<DoubleDouble> values) {
+        constexpr int kept_bits = 80; // of the 106, which holds every bit of a reward as small as 1e-8 of the values
+        double largest = least_margin;
+        for (const DoubleDouble& value : values) {
+            largest = is_finite(value.high) ? (std::max)(largest, std::abs(value.high)) : largest;
+        }
+        const double unit = std::ldexp(1.0, std::ilogb(largest) - kept_bits);
+        for (DoubleDouble& value : values) {
+            value = two_sum(std::round(value.high / unit) * unit, std::round(value.low / unit) * unit);
+        }
+        return values;
+    }
+
     /// Keeps the result, given that both bounds have been checked. Its error bound also covers rounding the values to
     /// doubles.
     void accept(const std::vector<DoubleDouble>& precise, const std::vector<DoubleDouble>& upper) {
         const std::vector<DoubleDouble> estimate = to_doubles(precise);
-        const double width = gap(singletons_, upper);
-        double bound = width;
+        double bound = 0.0;
+        bool proved = true;
+        bool hopeless = false; // whether rounding some value to a double is by itself too large an error
         for (Index state = 0; state < graph_.states(); ++state) {
-            bound = (std::max)(bound, (std::max)((upper[state] - estimate[state]).high,
-                                                 (estimate[state] - lower_.values[state]).high));
+            const double width = (upper[state] - lower_.values[state]).high;
+            const double error = (1.0 + 4 * roundoff) * (std::max)({width, (upper[state] - estimate[state]).high,
+                                                                    (estimate[state] - lower_.values[state]).high});
+            bound = (std::max)(bound, error);
+            proved = proved && error <= tolerance_.at(estimate[state].high);
+            hopeless = hopeless || error - 2 * width > tolerance_.at(estimate[state].high);
         }
-        bound *= 1.0 + 4 * roundoff;
-        if (bound < best_.error_bound) {
+        if (proved || bound < best_.error_bound) {
             keep(estimate, bound);
         }
-        best_.status = bound <= epsilon_ ? Status::proved : Status::precision_limit;
-        done_ = bound <= epsilon_ || bound - 2 * width > epsilon_;
+        best_.status = proved ? Status::proved : Status::precision_limit;
+        done_ = proved || (hopeless && bound > 2 * gap(singletons_, upper));
     }
 
     void keep(const std::vector<DoubleDouble>& values, double bound) {
@@ -255,24 +283,43 @@ private:
             }
         }
         const auto collect = [&](Status status, const auto& test) {
-            best_.witnesses.clear();
+            best_.cycle_rows.clear();
             for (Index node = 0; node < graph_.states(); ++node) {
                 if (iteration.closed_classes[node] != no_index && test(kinds[iteration.closed_classes[node]])) {
-                    best_.witnesses.push_back(graph_.owner(iteration.policy[node]));
+                    best_.cycle_rows.push_back(iteration.policy[node]);
                     best_.status = status;
                 }
             }
-            return !best_.witnesses.empty();
+            return !best_.cycle_rows.empty();
         };
         if (!collect(Status::infinite,
                      [](int kind) { return !(kind & doubtful) || (kind & (gains | loses)) == gains; })) {
             collect(Status::undefined, [](int kind) { return (kind & gains) != 0; });
+            return;
         }
+        best_.gain_is_rounding = gains_only_rounding(
+            iteration, nodes, iteration.closed_classes[nodes.node(graph_.owner(best_.cycle_rows[0]))]);
+    }
+
+    /// The mean reward of a closed class is an average of its rows' advantages, whatever the values.
+    bool gains_only_rounding(const PolicyIteration& iteration, const Partition& nodes, Index set) const {
+        constexpr double rounding_share = 1e-12; // allows for potentials some thousand times the size of the rewards
+        double most_gain = 0.0;
+        double largest_loss = 0.0;
+        for (Index node = 0; node < graph_.states(); ++node) {
+            if (const Index row = iteration.policy[node]; iteration.closed_classes[node] == set) {
+                most_gain = (std::max)(most_gain, problem_.advantage(row, nodes, iteration.values.data()).most());
+                for (const Outcome& outcome : graph_.outcomes(row)) {
+                    largest_loss = (std::max)(largest_loss, -outcome.reward);
+                }
+            }
+        }
+        return most_gain < rounding_share * largest_loss;
     }
 
     const Problem& problem_;
     TransitionGraph& graph_;
-    double epsilon_;
+    Tolerance tolerance_;
     SolveMonitor& monitor_;
     Partition singletons_;
     ChainSolver solver_;

@@ -6,7 +6,7 @@
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/detail/proof/bound_search.hpp>
 #include <cellwise/mdp/detail/proof/problem.hpp>
-#include <cellwise/mdp/detail/sweep/backup.hpp>
+#include <cellwise/mdp/detail/tolerance.hpp>
 #include <cellwise/mdp/solution.hpp>
 
 #include <algorithm>
@@ -21,8 +21,9 @@ namespace cellwise::mdp::detail {
 
 class ExactSolver {
 public:
-    ExactSolver(AnyModel model, SolveMonitor& monitor)
-        : monitor_(monitor), sign_(sign_of(monitor.options.minimize)), graph_(model, sign_),
+    /// Rewards are multiplied by `sign`.
+    ExactSolver(AnyModel model, double sign, SolveMonitor& monitor)
+        : monitor_(monitor), sign_(sign), graph_(model, sign_, monitor.heartbeat),
           problem_{graph_, monitor.options.gamma, Flags(graph_.rows(), 1)}, resting_row_(graph_.states(), rest),
           set_aside_(graph_.states()) {
         Flags zero_reward = graph_.select([&](Index row) { return !graph_.does(row, gains | loses); });
@@ -33,15 +34,14 @@ public:
         head_for_goals(graph_, zero_reward, Flags(graph_.states()), resting_row_);
     }
 
-    /// `guess` is a policy to start from, or empty. It must be empty at gamma = 1.
-    Solution solve(std::span<const std::size_t> guess) {
-        CELLWISE_ASSERT(guess.empty() || problem_.gamma < 1.0, "at gamma = 1, a guess might be improper");
+    /// `guess` is a policy to start from, or empty.
+    Solution solve(Tolerance tolerance, std::span<const std::size_t> guess) {
+        monitor_.begin_stage();
         for (;;) {
             const std::vector<Index> trapped = problem_.gamma == 1.0 ? trapped_states() : std::vector<Index>{};
-            BoundResult result =
-                trapped.empty() ? find_bounds(problem_, guess, monitor_.options.epsilon) : look_for_gains(trapped);
+            BoundResult result = trapped.empty() ? find_bounds(problem_, guess, tolerance) : look_for_gains(trapped);
             if (result.status == Status::infinite) {
-                set_aside_plus_infinity(result.witnesses);
+                set_aside_plus_infinity(result);
             } else if (!trapped.empty() && is_finite(result.error_bound)) {
                 set_aside_minus_infinity(trapped[0]);
             } else {
@@ -78,7 +78,7 @@ private:
         for (const Index state : trapped) {
             lenient.can_rest[state] = 1;
         }
-        BoundResult result = find_bounds(lenient, {}, infinity);
+        BoundResult result = find_bounds(lenient, {}, {infinity});
         if (result.cancels) {
             result.status = Status::undefined;
         }
@@ -86,24 +86,32 @@ private:
         return result;
     }
 
-    BoundResult find_bounds(const Problem& problem, std::span<const std::size_t> guess, double epsilon) {
-        std::vector<Index> start = guess.empty() ? problem.first_policy() : std::vector<Index>(graph_.states(), rest);
-        for (Index state = 0; problem.gamma < 1.0 && state < graph_.states(); ++state) {
-            if (!graph_.terminal(state) && (!guess.empty() || (start[state] == rest && !problem.can_rest[state]))) {
-                start[state] = graph_.first_row(state) + static_cast<Index>(guess.empty() ? 0 : guess[state]);
+    BoundResult find_bounds(const Problem& problem, std::span<const std::size_t> guess, Tolerance tolerance) {
+        std::vector<Index> start = problem.first_policy();
+        for (Index state = 0; state < graph_.states(); ++state) {
+            const Index row = graph_.first_row(state) + static_cast<Index>(guess.empty() ? 0 : guess[state]);
+            const bool stuck = problem.gamma < 1.0 && start[state] == rest && !problem.can_rest[state];
+            if (!graph_.terminal(state) && problem.allowed[row] && (stuck || !guess.empty())) {
+                start[state] = row;
             }
         }
-        return BoundSearch(problem, std::move(start), epsilon, monitor_).run();
+        if (problem.gamma == 1.0 && !guess.empty()) {
+            problem.make_proper(start);
+        }
+        return BoundSearch(problem, std::move(start), tolerance, monitor_).run();
     }
 
-    /// A state that may reach a cycle of positive mean reward is worth plus infinity.
-    void set_aside_plus_infinity(const std::vector<Index>& on_cycles) {
+    /// A state that may reach a cycle of positive mean reward is worth plus infinity, and its action heads there.
+    void set_aside_plus_infinity(const BoundResult& found) {
         Flags gaining(graph_.states());
-        for (const Index state : on_cycles) {
-            gaining[state] = 1;
+        for (const Index row : found.cycle_rows) {
+            gaining[graph_.owner(row)] = 1;
+            resting_row_[graph_.owner(row)] = row;
         }
+        head_for_goals(graph_, problem_.allowed, gaining, resting_row_, false);
         search_back(graph_, problem_.allowed, gaining, false);
-        set_aside(on_cycles[0], infinity, [&](Index state) { return gaining[state] != 0; });
+        monitor_.gain_is_rounding = witness_ == no_index ? found.gain_is_rounding : monitor_.gain_is_rounding;
+        set_aside(graph_.owner(found.cycle_rows[0]), infinity, [&](Index state) { return gaining[state] != 0; });
     }
 
     /// A state that cannot be sure to end or rest is worth minus infinity.
@@ -128,11 +136,12 @@ private:
     Solution to_solution(BoundResult result) const {
         Solution solution{.values = std::move(result.values),
                           .policy = std::vector<std::size_t>(graph_.states()),
-                          .error_bound = witness_ == no_index ? result.error_bound : infinity,
+                          .error_bound = result.error_bound,
                           .method = "policy iteration",
-                          .status = witness_ == no_index ? result.status : Status::infinite};
+                          .status = witness_ == no_index || result.status == Status::stopped ? result.status
+                                                                                             : Status::infinite};
         if (solution.status == Status::infinite || solution.status == Status::undefined) {
-            solution.witness = witness_ == no_index ? result.witnesses[0] : witness_;
+            solution.witness = witness_ == no_index ? graph_.owner(result.cycle_rows[0]) : witness_;
         }
         for (Index state = 0; state < graph_.states(); ++state) {
             const Index row = result.policy[state] == rest ? resting_row_[state] : result.policy[state];
@@ -147,7 +156,7 @@ private:
     double sign_;
     TransitionGraph graph_;
     Problem problem_;
-    std::vector<Index> resting_row_; // how each state that can rest does so: by ending, if it can
+    std::vector<Index> resting_row_; // the row of each state that rests or is set aside; it rests by ending if it can
     std::vector<double> set_aside_;  // 0, or the state's infinite value
     Index witness_ = no_index;
 };

@@ -98,12 +98,12 @@ private:
 
     /// Appends the row's links, given that it leaves its node, and returns its chance of ending the episode.
     double append_links(Index row, std::vector<Link>& links) const {
-        const RowEvaluator view = problem_.evaluator(row, nodes_, nullptr);
+        const Problem::Evaluator view = problem_.evaluator(row, nodes_, nullptr);
         const double leave = view.leaving();
         double exit_probability = 0.0;
         for (const Outcome& outcome : view.outcomes) {
             exit_probability += outcome.done ? outcome.probability : (1.0 - view.gamma) * outcome.probability;
-            if (!outcome.done && nodes_.node(outcome.next_state) != view.node) {
+            if (!outcome.done && !view.values.is_here(outcome.next_state)) {
                 links.push_back({nodes_.node(outcome.next_state), view.gamma * outcome.probability / leave});
             }
         }

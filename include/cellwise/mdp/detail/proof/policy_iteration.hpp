@@ -7,6 +7,7 @@
 #include <cellwise/mdp/detail/proof/problem.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +21,7 @@ enum class IterationEnd : std::uint8_t {
     improper, ///< It came to a policy with a closed class, which never ends.
     overshot, ///< The caller's test said that the values had gone too far.
     unstable, ///< A policy's values could not be computed.
-    halted,   ///< It reached the iteration limit, or was stopped.
+    halted,   ///< It reached the iteration limit.
 };
 
 /// With `side` -1 each step costs the margin, and the values end up below the true ones. With +1 each step earns it,
@@ -39,9 +40,19 @@ public:
     /// Goes on until no action gains half the margin, or until `overshot(values)`.
     template <std::predicate<const std::vector<DoubleDouble>&> Overshot>
     IterationEnd run(double margin, SolveMonitor& monitor, const Overshot& overshot) {
+        std::vector<Index> earlier;
+        std::uint64_t round = 0;
         do {
             if (!monitor.proceed()) {
                 return IterationEnd::halted;
+            }
+            // Each policy should be better than the last, so one that comes again shows that rounding has taken over.
+            // Brent's method finds any such cycle, by remembering the policy of each round that is a power of two.
+            if (round > 0 && policy == earlier) {
+                return IterationEnd::unstable;
+            }
+            if (std::has_single_bit(++round)) {
+                earlier = policy;
             }
             changed_ = false;
             closed_classes = evaluator_.load_policy();

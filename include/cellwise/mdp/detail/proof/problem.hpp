@@ -9,6 +9,8 @@
 #include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/detail/proof/advantage.hpp>
 
+#include <cstddef>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -18,22 +20,35 @@ namespace cellwise::mdp::detail {
 /// worth 0. A node with no row at all rests too.
 inline constexpr Index rest = no_index;
 
+/// Values that are kept for each node of a partition.
+struct PartitionValues {
+    const Partition& nodes;
+    const DoubleDouble* values;
+    Index node;
+
+    [[nodiscard]] DoubleDouble here() const { return values[node]; }
+    [[nodiscard]] DoubleDouble at(std::size_t state) const { return values[nodes.node(state)]; }
+    [[nodiscard]] bool is_here(std::size_t state) const { return nodes.node(state) == node; }
+};
+
 struct Problem {
+    using Evaluator = RowEvaluator<std::span<const Outcome>, PartitionValues>;
+
     TransitionGraph& graph;
     double gamma = 1.0;
     Flags allowed{};  // rows
     Flags can_rest{}; // states that can be sure of earning nothing more
 
-    RowEvaluator evaluator(Index row, const Partition& nodes, const DoubleDouble* values) const {
-        return {graph.outcomes(row),          nodes, values,
-                nodes.node(graph.owner(row)), gamma, graph.does(row, gains | loses)};
+    Evaluator evaluator(Index row, const Partition& nodes, const DoubleDouble* values) const {
+        return {
+            graph.outcomes(row), {nodes, values, nodes.node(graph.owner(row))}, gamma, graph.does(row, gains | loses)};
     }
 
     /// The row's advantage, which is computed precisely only if it may exceed `threshold`. For a row that never leaves
     /// its node, it is infinite, and positive only if the row may gain.
     Advantage advantage(Index row, const Partition& nodes, const DoubleDouble* values,
                         double threshold = -infinity) const {
-        const RowEvaluator terms = evaluator(row, nodes, values);
+        const Evaluator terms = evaluator(row, nodes, values);
         const double leave = terms.leaving();
         if (leave == 0.0) {
             return {graph.does(row, gains) ? infinity : -infinity, 0.0};
@@ -88,11 +103,17 @@ struct Problem {
         Flags tight(graph.rows());
         bool tight_rewards = false;
         for (Index row = 0; row < graph.rows(); ++row) {
-            const double most = allowed[row] ? advantage(row, singletons, values.data(), 0.0).most() : -infinity;
-            if (!(most <= 0.0)) {
+            const Advantage found =
+                allowed[row] ? advantage(row, singletons, values.data(), 0.0) : Advantage{-infinity};
+            const bool in_doubt = gamma == 1.0 && found.least() <= 0.0 && found.most() > 0.0;
+            const int sign = in_doubt              ? evaluator(row, singletons, values.data()).exact_sign()
+                             : found.most() < 0.0  ? loses
+                             : found.most() == 0.0 ? 0
+                                                   : gains;
+            if ((sign & gains) != 0) {
                 return false;
             }
-            tight[row] = most == 0.0;
+            tight[row] = sign == 0;
             tight_rewards = tight_rewards || (tight[row] && graph.does(row, gains | loses));
         }
         Partition cycles = singletons; // Those without rewards are checked last, as the states that can rest.

@@ -43,12 +43,18 @@ concept DeclaresBackend = Model<M> && HidesNothingOf<M, typename DeclarationOf<M
 
 /// The model must outlive the backend. One that declares none is checked here.
 template <Model M>
-auto make_backend(const M& model, [[maybe_unused]] Kernel kernel) {
+auto make_backend(const M& model, [[maybe_unused]] Kernel kernel, [[maybe_unused]] Heartbeat& heartbeat) {
     if constexpr (DeclaresBackend<M>) {
         return typename DeclarationOf<M>::Backend(declared_backend(model).source, kernel);
     } else {
-        return ModelBackend<M>(model, check_model(model));
+        return ModelBackend<M>(model, check_model(model, heartbeat));
     }
+}
+
+template <Model M>
+auto make_backend(const M& model, Kernel kernel) {
+    Heartbeat silent;
+    return make_backend(model, kernel, silent);
 }
 
 template <Model M>
@@ -56,9 +62,9 @@ using Backend = decltype(make_backend(std::declval<const M&>(), Kernel{}));
 
 /// Checks the model, unless its constructor has.
 template <Model M>
-void check_once(const M& model) {
+void check_once(const M& model, [[maybe_unused]] Heartbeat& heartbeat) {
     if constexpr (!DeclaresBackend<M>) {
-        check_model(model);
+        check_model(model, heartbeat);
     }
 }
 

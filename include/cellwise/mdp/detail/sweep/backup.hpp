@@ -3,7 +3,9 @@
 // A backend has these members:
 //
 //     method                what `Solution::method` calls the algorithm that `backup` and `relax` make up
-//     sweep_budget          policy iteration takes over after this many sweeps, times the root of the number of states
+//     sweep_budget          another method takes over after this many sweeps, times the root of the number of states
+//     outruns_table         whether its sweeps are faster than those of a packed copy of the model
+//     table()               the packed model, which only a backend that reads one has
 //     stats()               what checking the model found
 //     backup(backup, team)  one synchronous Bellman backup of every state
 //     relax(job, team)      cheaper sweeps towards the fixed point, on which no bound relies
@@ -19,6 +21,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace cellwise::mdp::detail {
@@ -31,8 +34,9 @@ struct Backup {
     double* out = nullptr;
     std::size_t* policy = nullptr; // if not null, gets the first best action of each state
     double gamma = 1.0;
-    double sign = 1.0;    // -1 to minimise
-    bool resumes = false; // whether all backups are of one solve, with `policy` left alone between them
+    double sign = 1.0;              // -1 to minimise
+    bool resumes = false;           // whether all backups are of one solve, with `policy` left alone between them
+    Heartbeat* heartbeat = nullptr; // if not null, ticks during the sweep
 };
 
 constexpr double sign_of(bool minimize) { return minimize ? -1.0 : 1.0; }
@@ -115,6 +119,25 @@ ChangeRange sweep_in_parallel(Team& team, std::size_t count, std::size_t each, c
     return total;
 }
 
+/// Calls `job(begin, end)` on ranges that cover the states. The calling thread ticks between its own.
+template <class Job>
+ChangeRange sweep_states(Team& team, std::size_t states, Heartbeat* heartbeat, const Job& job) {
+    constexpr std::size_t states_between_ticks = 256; // so that even a slow model's take under a tenth of a second
+    return sweep_in_parallel(team, states, ranges_per_thread,
+                             [&](std::size_t begin, std::size_t end, std::size_t member) {
+                                 const bool ticks = member == 0 && heartbeat != nullptr && heartbeat->active();
+                                 const std::size_t step = ticks ? states_between_ticks : end - begin;
+                                 ChangeRange change;
+                                 for (; begin < end; begin += step) {
+                                     change.add(job(begin, (std::min)(begin + step, end)));
+                                     if (ticks) {
+                                         heartbeat->tick(Heartbeat::stride);
+                                     }
+                                 }
+                                 return change;
+                             });
+}
+
 /// The arguments of `relax`: the state of a discounted solve between two backups.
 struct Relaxation {
     std::vector<double>& values;
@@ -124,22 +147,30 @@ struct Relaxation {
     double span;        // of the last backup's changes
     double goal;        // the span at which the solve is over
     std::uint64_t most; // sweeps
+    Heartbeat& heartbeat;
 };
 
-/// Sweeps a fixed policy by `step(in, out)`, and returns how many times. The policy may be about to change, so it is
+/// What `relax` did.
+struct Relaxed {
+    std::uint64_t sweeps = 0;
+    double contraction = 0.0; // of the span in the last sweep, or 0 if that is not known
+};
+
+/// Sweeps a fixed policy by `step(in, out)`. The policy may be about to change, so it is
 /// only worth evaluating until the changes shrink by `factor`. The more that a backup costs, the larger `factor` should
 /// be.
 template <class Step>
-std::uint64_t repeat_sweeps(const Relaxation& job, double factor, std::vector<double>& spare, bool can_end,
-                            const Step& step) {
+Relaxed repeat_sweeps(const Relaxation& job, double factor, std::vector<double>& spare, bool can_end,
+                      const Step& step) {
     constexpr std::uint64_t most_sweeps = 30; // after this many, a backup is likely to improve the policy
     const double goal = (std::max)(job.span / factor, job.goal / 2);
-    std::uint64_t sweeps = 0;
-    for (double span = infinity; span > goal && sweeps < job.most && sweeps < most_sweeps; ++sweeps) {
-        span = step(job.values.data(), spare.data()).span(can_end);
+    Relaxed done;
+    for (double span = infinity; span > goal && done.sweeps < job.most && done.sweeps < most_sweeps; ++done.sweeps) {
+        const double before = std::exchange(span, step(job.values.data(), spare.data()).span(can_end));
+        done.contraction = span / before;
         job.values.swap(spare);
     }
-    return sweeps;
+    return done;
 }
 
 } // namespace cellwise::mdp::detail

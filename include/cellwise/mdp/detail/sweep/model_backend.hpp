@@ -50,23 +50,24 @@ class ModelBackend {
 public:
     static constexpr const char* method = "modified policy iteration";
     static constexpr double sweep_budget = 20;
+    static constexpr bool outruns_table = false;
 
     ModelBackend(const M& model, const ModelStats& stats) : model_(&model), stats_(stats) {}
 
     [[nodiscard]] const ModelStats& stats() const { return stats_; }
 
     ChangeRange backup(const Backup& sweep, Team& team) const {
-        return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+        return sweep_states(team, states(), sweep.heartbeat, [&](std::size_t begin, std::size_t end) {
             return back_up_states(*model_, sweep, begin, end, [&](std::size_t state, std::size_t action) {
                 return q_value(*model_, sweep.in, state, action, sweep.gamma);
             });
         });
     }
 
-    std::uint64_t relax(const Relaxation& job, Team& team) {
+    Relaxed relax(const Relaxation& job, Team& team) {
         spare_.resize(job.values.size());
         const auto step = [&](const double* in, double* out) {
-            return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+            return sweep_states(team, states(), &job.heartbeat, [&](std::size_t begin, std::size_t end) {
                 ChangeRange change;
                 for (std::size_t state = begin; state < end; ++state) {
                     const bool acts = model_->num_actions(state) > 0;
@@ -83,10 +84,7 @@ private:
     /// A backup asks the model about every action, which is slow, so each policy is evaluated far.
     static constexpr double evaluation_factor = 100;
 
-    template <class Job>
-    ChangeRange over_states(Team& team, const Job& job) const {
-        return sweep_in_parallel(team, static_cast<std::size_t>(model_->num_states()), ranges_per_thread, job);
-    }
+    [[nodiscard]] std::size_t states() const { return static_cast<std::size_t>(model_->num_states()); }
 
     const M* model_;
     ModelStats stats_;

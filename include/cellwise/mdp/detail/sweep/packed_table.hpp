@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/outcome_view.hpp>
 #include <cellwise/mdp/model.hpp>
 
 #include <bit>
@@ -12,7 +13,17 @@
 
 namespace cellwise::mdp::detail {
 
-/// Compressed rows, one for each action of each state.
+struct PackedTable;
+
+/// Makes the outcomes of one row, for an `OutcomeView`.
+struct TableRow {
+    const PackedTable* table = nullptr;
+    std::size_t row = 0;
+
+    Outcome operator()(std::size_t index) const;
+};
+
+/// Compressed rows, one for each action of each state. It is a `Model` itself.
 struct PackedTable {
     std::vector<Index> first_row;        // of each state, and one past the last
     std::vector<Index> first_transition; // of each row, and one past the last
@@ -24,20 +35,27 @@ struct PackedTable {
     bool has_done = false;
     bool is_scattered = false; // whether values will mostly be fetched from beyond the L1 cache
 
-    [[nodiscard]] std::size_t states() const { return first_row.empty() ? 0 : first_row.size() - 1; }
-};
+    [[nodiscard]] std::size_t num_states() const { return first_row.empty() ? 0 : first_row.size() - 1; }
+    [[nodiscard]] std::size_t num_actions(std::size_t state) const { return first_row[state + 1] - first_row[state]; }
+    [[nodiscard]] OutcomeView<TableRow> outcomes(std::size_t state, std::size_t action) const {
+        const std::size_t row = first_row[state] + action;
+        return {{this, row}, length(row)};
+    }
 
-/// Makes the outcomes of one row, for an `OutcomeView`.
-struct TableRow {
-    const PackedTable* table = nullptr;
-    std::size_t row = 0;
-
-    Outcome operator()(std::size_t index) const {
-        const std::size_t at = table->first_transition[row] + index;
-        const double reward = table->reward.empty() ? table->row_reward[row] : table->reward[at];
-        return {std::abs(table->probability[at]), table->next_state[at], reward, std::signbit(table->probability[at])};
+    [[nodiscard]] std::size_t length(std::size_t row) const {
+        return first_transition[row + 1] - first_transition[row];
+    }
+    /// The reward of transition `at`, which is in `row`.
+    [[nodiscard]] double reward_at(std::size_t row, std::size_t at) const {
+        return reward.empty() ? row_reward[row] : reward[at];
     }
 };
+
+inline Outcome TableRow::operator()(std::size_t index) const {
+    const std::size_t at = table->first_transition[row] + index;
+    return {std::abs(table->probability[at]), table->next_state[at], table->reward_at(row, at),
+            std::signbit(table->probability[at])};
+}
 
 /// Appends one action's outcomes. `rewards` is working space.
 template <Model M>
@@ -69,7 +87,7 @@ void pack_row(PackedTable& table, const M& model, std::size_t state, std::size_t
 /// Whether most states lead far from themselves, going by the first outcome of each.
 inline bool is_scattered(const PackedTable& table) {
     constexpr std::size_t nearby = 1 << 13; // states, whose values fill 64 kB
-    const std::size_t states = table.states();
+    const std::size_t states = table.num_states();
     std::size_t distant = 0;
     for (std::size_t state = 0; state < states; ++state) {
         if (const std::size_t at = table.first_transition[table.first_row[state]]; at < table.next_state.size()) {
@@ -80,11 +98,10 @@ inline bool is_scattered(const PackedTable& table) {
     return distant > states / 2;
 }
 
-/// Reads the model twice, so that each array is allocated once and at its final size.
+/// `sizes` comes from checking the model, so that each array is allocated once and at its final size.
 template <Model M>
-PackedTable pack(const M& model) {
+PackedTable pack(const M& model, const ModelStats& sizes, Heartbeat& heartbeat) {
     const auto states = static_cast<std::size_t>(model.num_states());
-    const ModelStats sizes = check_model(model);
     PackedTable table;
     table.stats.can_end = sizes.can_end;
     table.probability.reserve(checked_index(sizes.transitions, "transitions"));
@@ -99,11 +116,18 @@ PackedTable pack(const M& model) {
         const auto actions = static_cast<std::size_t>(model.num_actions(state));
         for (std::size_t action = 0; action < actions; ++action) {
             pack_row(table, model, state, action, rewards);
+            heartbeat.tick(rewards.size());
         }
         table.first_row.push_back(static_cast<Index>(table.row_reward.size()));
     }
     table.is_scattered = is_scattered(table);
     return table;
+}
+
+template <Model M>
+PackedTable pack(const M& model) {
+    Heartbeat silent;
+    return pack(model, check_model(model), silent);
 }
 
 } // namespace cellwise::mdp::detail

@@ -23,7 +23,8 @@ public:
     using Source = GridDynamics;
 
     static constexpr const char* method = "Gauss-Seidel value iteration";
-    static constexpr double sweep_budget = 500;
+    static constexpr double sweep_budget = 100;
+    static constexpr bool outruns_table = true;
 
     StencilBackend(const GridDynamics& world, Kernel kernel)
         : stencil_(world), far_jumps_(world, world.stats), states_(world.num_states()),
@@ -35,7 +36,7 @@ public:
 
     /// Goes down and up the grid in turn, so that values spread fast in both directions, and each pass starts on rows
     /// that are still in the cache.
-    std::uint64_t relax(const Relaxation& job, Team& team) {
+    Relaxed relax(const Relaxation& job, Team& team) {
         const bool in_place = team.size() == 1 && stencil_.fits(); // Threads would race for the rows between bands.
         const std::uint64_t most =
             (std::min)(job.most, std::clamp(cells_between_backups / states_, fewest_passes, most_passes));
@@ -43,13 +44,13 @@ public:
         std::uint64_t sweeps = 0;
         for (double span = infinity; span > job.goal && sweeps < most; ++sweeps) {
             double* const out = in_place ? job.values.data() : spare_.data();
-            const Backup sweep{job.values.data(), out, nullptr, job.gamma, job.sign};
+            const Backup sweep{job.values.data(), out, nullptr, job.gamma, job.sign, false, &job.heartbeat};
             span = pass(sweep, team, sweeps % 2 == 0 ? -1 : 1, true).span(stats().can_end);
             if (!in_place) {
                 job.values.swap(spare_);
             }
         }
-        return sweeps;
+        return {sweeps};
     }
 
 private:
@@ -65,6 +66,9 @@ private:
     ChangeRange pass(const Backup& sweep, Team& team, std::int64_t step, bool gauss_seidel) {
         if (!stencil_.fits() || states_ == 0) {
             return far_jumps_.backup(sweep, team);
+        }
+        if (sweep.heartbeat != nullptr) { // A band cannot be interrupted, but even ten million cells take only 10 ms.
+            sweep.heartbeat->tick(states_);
         }
         while (buffers_.size() < team.size()) {
             buffers_.emplace_back(stencil_);

@@ -20,15 +20,17 @@ public:
 
     static constexpr const char* method = "modified policy iteration";
     static constexpr double sweep_budget = 50;
+    static constexpr bool outruns_table = false;
 
-    TableBackend(const PackedTable& table, Kernel /*kernel*/) : table_(table), states_(table.states()) {}
+    TableBackend(const PackedTable& table, Kernel /*kernel*/) : table_(table), states_(table.num_states()) {}
 
     [[nodiscard]] const ModelStats& stats() const { return table_.stats; }
+    [[nodiscard]] const PackedTable& table() const { return table_; }
 
     ChangeRange backup(const Backup& sweep, Team& team) {
         if (sweep.policy != nullptr) {
             const ActionElimination elimination = sweep.resumes ? prepare_elimination(sweep) : ActionElimination{};
-            return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+            return sweep_states(team, states_, sweep.heartbeat, [&](std::size_t begin, std::size_t end) {
                 return table_.has_done ? choose_actions<true>(sweep, elimination, begin, end)
                                        : choose_actions<false>(sweep, elimination, begin, end);
             });
@@ -36,17 +38,16 @@ public:
         const auto loop = sweep.sign < 0.0  ? (table_.has_done ? back_up_table<true, true> : back_up_table<false, true>)
                           : table_.has_done ? back_up_table<true, false>
                                             : back_up_table<false, false>;
-        return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
-            return loop(table_, sweep, begin, end);
-        });
+        return sweep_states(team, states_, sweep.heartbeat,
+                            [&](std::size_t begin, std::size_t end) { return loop(table_, sweep, begin, end); });
     }
 
     /// Copies the policy's rows into a table of their own first, so that its sweeps read memory in order.
-    std::uint64_t relax(const Relaxation& job, Team& team) {
+    Relaxed relax(const Relaxation& job, Team& team) {
         copy_rows(job.policy);
         spare_.resize(states_);
         const auto step = [&](const double* in, double* out) {
-            return over_states(team, [&](std::size_t begin, std::size_t end, std::size_t /*member*/) {
+            return sweep_states(team, states_, &job.heartbeat, [&](std::size_t begin, std::size_t end) {
                 const TableReader<false> reader(chosen_);
                 const double gamma = job.gamma;
                 ChangeRange change;
@@ -73,11 +74,6 @@ private:
         bool from_zero = false;  // An action's value is then its reward.
         double drift = infinity; // the most that any action has gained on another since the last backup
     };
-
-    template <class Job>
-    ChangeRange over_states(Team& team, const Job& job) const {
-        return sweep_in_parallel(team, states_, ranges_per_thread, job);
-    }
 
     /// Hastings's action elimination. If a state's best action led the others by more than the drift, it is still the
     /// best, and the others need not be evaluated.
