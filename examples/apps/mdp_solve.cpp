@@ -8,7 +8,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <system_error>
 
 namespace cw = cellwise;
@@ -20,6 +22,7 @@ struct Flags {
     std::string method = "auto";
     double gamma = 1.0;
     std::optional<double> epsilon;
+    std::optional<double> relative_epsilon;
     std::optional<double> theta;
     std::optional<std::uint64_t> max_iterations;
     std::optional<std::uint64_t> horizon;
@@ -115,18 +118,43 @@ struct Findings {
     std::string failure{};
 };
 
+/// Whether the bound is within 1e-9, or that share of the largest value.
+bool is_precise(const cw::mdp::Solution& result) {
+    double largest = 1.0;
+    for (const double value : result.values) {
+        largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+    }
+    return result.error_bound <= 1e-9 * largest;
+}
+
 Findings prove(const cw::io::LabelledModel& input, const Flags& flags, support::ProgressLine& progress) {
-    const cw::mdp::SolveOptions options{.epsilon = flags.epsilon.value_or(1e-9)};
-    auto result = cw::mdp::solve(input.model, with_flags(options, flags, progress));
-    const std::string summary = fmt::format("method: {}\niterations: {}\nerror bound: {}\n", result.method,
-                                            result.iterations, result.error_bound);
-    if (result.converged) {
+    using cw::mdp::Status;
+    const auto solve = [&](double epsilon) {
+        const cw::mdp::SolveOptions options{.epsilon = epsilon, .relative_epsilon = flags.relative_epsilon.value_or(0)};
+        return cw::mdp::solve(input.model, with_flags(options, flags, progress));
+    };
+    // An epsilon of 0 gets the best proof that there is. A coarser one may still fit within --max-iterations.
+    const bool wants_best = !flags.epsilon && !flags.relative_epsilon;
+    auto result = solve(flags.epsilon.value_or(0));
+    const bool finest = wants_best && result.status == Status::precision_limit && is_precise(result);
+    if (wants_best && !finest &&
+        (result.status == Status::precision_limit || result.status == Status::iteration_limit)) {
+        result = solve(1e-9);
+    }
+    const std::string summary =
+        fmt::format("method: {}\niterations: {}\nerror bound: {}{}\n", result.method, result.iterations,
+                    result.error_bound, finest ? "\nprecision: the finest that could be proved in doubles" : "");
+    if (result.converged || finest) {
         return {std::move(result.values), std::move(result.policy), summary};
     }
     // The solver's message gives the state's index.
     const std::string by_index = fmt::format("state {} ", result.witness);
     if (const std::size_t at = result.message.find(by_index); at != std::string::npos) {
         result.message.replace(at, by_index.size(), "state " + csv_field(input.labels.state(result.witness)) + " ");
+    }
+    if (std::isfinite(result.error_bound)) { // The values are of use, though they are not all that was asked for.
+        return {std::move(result.values), std::move(result.policy), summary,
+                (result.status == Status::infinite ? "" : "no proven answer within epsilon: ") + result.message};
     }
     return {{}, {}, summary, "no proven answer: " + result.message};
 }
@@ -190,7 +218,10 @@ int main(int argc, char** argv) {
     program.option("FILE", flags.file, support::text("FILE"),
                    "Gymnasium's P as JSON, or CSV: state,action,next_state,probability,reward[,done]");
     program.option("--gamma", flags.gamma, support::real(0, 1), "The discount");
-    program.option("--epsilon", flags.epsilon, support::positive(), "The error to prove (default 1e-09)");
+    program.option("--epsilon", flags.epsilon, support::positive(),
+                   "The error to prove (default: the least that doubles allow)");
+    program.option("--relative-epsilon", flags.relative_epsilon, support::real(0, 1),
+                   "A further error, as a share of each value");
     program.flag("--minimize", flags.minimize, "Treat rewards as costs");
     program.option("--horizon", flags.horizon, support::count(), "Plan for this many steps, and print the first");
     program.option("--threads", flags.threads, support::threads(), "The most threads to use");
@@ -213,10 +244,11 @@ int main(int argc, char** argv) {
 
     return program.run(argc, argv, [&] {
         const bool textbook = flags.method == "value-iteration";
-        if (textbook ? flags.epsilon || flags.horizon : flags.theta.has_value()) {
+        const bool has_epsilon = flags.epsilon || flags.relative_epsilon;
+        if (textbook ? has_epsilon || flags.horizon : flags.theta.has_value()) {
             throw std::invalid_argument("--theta goes with --method value-iteration; --epsilon and --horizon do not");
         }
-        if (flags.horizon && (flags.epsilon || flags.max_iterations)) {
+        if (flags.horizon && (has_epsilon || flags.max_iterations)) {
             throw std::invalid_argument("--horizon sets the steps, so leave out --epsilon and --max-iterations");
         }
         const cw::io::LabelledModel input = read_input(flags);

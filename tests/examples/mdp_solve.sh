@@ -29,8 +29,21 @@ refuses 'leave out --epsilon' mdp_solve model.csv --horizon 5 --epsilon 1e-3
 prints ',1' mdp_solve model.csv --minimize
 awk -F, 'NR == 2 { exit ($2 - 3)^2 > 1e-18 }' out
 refuses 'infinite' mdp_solve model.csv
-[ ! -s out ]
+grep -qx '0,inf,0' out
 refuses 'no proven answer' mdp_solve "$lake" --gamma 0.99 --epsilon 1e-30
+grep -q '^0,0.5420259320' out
+
+# With no --epsilon it proves what it can, and one infinite state does not spoil the rest.
+columns=state,action,next_state,probability,reward
+printf '%s\n' $columns 0,0,0,1,1234567 >money.csv
+prints '0,123456699.9999' mdp_solve money.csv --gamma 0.99
+grep -q '^precision: the finest' err
+refuses 'or for a relative one' mdp_solve money.csv --gamma 0.99 --epsilon 1e-9
+prints '0,12345' mdp_solve money.csv --gamma 0.99 --relative-epsilon 1e-12
+printf '%s\n' $columns 0,0,1,1,1 0,1,2,1,6 1,0,1,1,1 >trap.csv
+refuses 'the value of state 1 is infinite' mdp_solve trap.csv --minimize
+[ "$(xargs <out)" = 'state,value,action 0,6,1 1,inf,0 2,0,0' ]
+grep -q '^error bound: [0-9]' err
 
 refuses 'cannot read missing.csv' mdp_solve missing.csv
 refuses '--theta goes with' mdp_solve model.csv --theta 0.1
@@ -39,7 +52,6 @@ refuses 'No space left' bash -c "mdp_solve '$lake' >/dev/full"
 grep -q '^error bound: [0-9]' err
 
 # Labels come back from every method, and in messages.
-columns=state,action,next_state,probability,reward
 printf '%s\n' $columns low,wait,high,1,5 low,quit,end,1,-inf high,search,low,1,1 >named.csv
 prints $'high,1,search\nlow,5,wait' mdp_solve named.csv --horizon 1
 grep -qx 'terminal states: end' err
