@@ -10,7 +10,6 @@
 
 namespace {
 
-namespace cw = cellwise;
 namespace mdp = cellwise::mdp;
 
 const mdp::TabularModel& random_table() {
@@ -22,14 +21,6 @@ template <std::size_t Side>
 const mdp::FrozenLake& lake() {
     static const mdp::FrozenLake model = bench::random_lake(Side);
     return model;
-}
-
-/// The steps that a simple random walk takes to reach a corner.
-mdp::GridWorld hitting_times() {
-    cw::BitGrid corner(100, 100);
-    corner.set({0, 0});
-    const std::vector<cw::Move> moves{{{-1, 0}, 0.25}, {{1, 0}, 0.25}, {{0, 1}, 0.25}, {{0, -1}, 0.25}};
-    return mdp::GridWorld(corner.extent(), {.actions = {moves}, .terminals = corner, .step_reward = 1.0});
 }
 
 template <class MakeModel>
@@ -56,7 +47,7 @@ void bench::define() {
     add_quantecon(
         "random/quantecon", 1, "solve random 100000 0.99 mpi:5 mpi:10 mpi:20",
         [=] { return mdp::solve(random_table(), random_options).values; }, 2e-6);
-    compare("Random, gamma 0.99, beside QuantEcon", "random/solve", "random/quantecon", 2.5);
+    compare("Random, gamma 0.99, beside QuantEcon", "random/solve", "random/quantecon", 3);
 
     add_solve("lake/solve", lake<300>, lake_options);
     add_solve("lake/default_kernel", lake<300>, {.gamma = 0.999, .epsilon = 1e-6});
@@ -65,8 +56,4 @@ void bench::define() {
         [=] { return mdp::solve(lake<300>(), lake_options).values; }, 2e-6);
     compare("300 x 300 lake, gamma 0.999, beside QuantEcon", "lake/solve", "lake/quantecon", 10);
     compare("300 x 300 lake, the default kernel beside that one", "lake/default_kernel", "lake/solve");
-
-    add_solve("undiscounted/lake_100", lake<100>, {});
-    add_solve("undiscounted/gambler_1000", [] { return mdp::Gambler(0.4, 1000); }, {.epsilon = 1e-12});
-    add_solve("undiscounted/hitting_times_100", hitting_times, {.minimize = true});
 }

@@ -41,6 +41,9 @@ std::string peer_script(const std::string& file);
 /// After the run, prints the rate of case `ours` over that of `peer`, and whether it reaches `target`, if there is one.
 void compare(const std::string& title, const std::string& ours, const std::string& peer, double target = 0.0);
 
+/// Registers a report of the program's own, which is printed after the run.
+void after_run(std::function<void()> report);
+
 /// Ends the program with a failure unless the answers were the same. A time for a wrong answer means nothing.
 void require_same(bool same, const std::string& what);
 

@@ -24,6 +24,7 @@ struct Comparison {
 };
 
 std::vector<Comparison> comparisons;
+std::vector<std::function<void()>> reports;
 
 /// Shows each case's median only, and remembers its rate.
 class MedianReporter : public benchmark::ConsoleReporter {
@@ -112,6 +113,8 @@ void compare(const std::string& title, const std::string& ours, const std::strin
     comparisons.push_back({title, ours, peer, target});
 }
 
+void after_run(std::function<void()> report) { reports.push_back(std::move(report)); }
+
 void require_same(bool same, const std::string& what) {
     if (!same) {
         std::fprintf(stderr, "the answers differ: %s\n", what.c_str());
@@ -145,7 +148,12 @@ int main(int argc, char** argv) {
     bench::define();
     bench::MedianReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
-    std::printf("\n%-72s %11s %11s %9s\n", "Ratios of medians", "ours", "beside", "ratio");
+    for (const auto& report : bench::reports) {
+        report();
+    }
+    if (!bench::comparisons.empty()) {
+        std::printf("\n%-72s %11s %11s %9s\n", "Ratios of medians", "ours", "beside", "ratio");
+    }
     for (const auto& comparison : bench::comparisons) {
         reporter.print(comparison);
     }
