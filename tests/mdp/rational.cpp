@@ -184,7 +184,7 @@ void vary(Rng& rng, const Listed& model, mdp::SolveOptions& options) {
             options.initial_policy.push_back(below(rng, std::max<std::size_t>(model.num_actions(state), 1)));
         }
     }
-    options.max_memory = cw::chance(rng, 0.05) ? 1000 * model.num_states() : 0;
+    options.max_memory = cw::chance(rng, 0.05) ? 1500 * model.num_states() : 0;
 }
 
 void check_tally(const Tally& tally, int models) {

@@ -109,8 +109,13 @@ TEST_CASE("threads and a memory limit change no answer") {
     const mdp::TabularModel model = slippery_grid(75);
     const mdp::Solution plain = mdp::solve(model, {.minimize = true});
     check_agree(mdp::solve(model, {.minimize = true, .threads = 3}), plain);
-    check_agree(mdp::solve(model, {.minimize = true, .max_memory = 2'000'000}), plain);
-    check_agree(mdp::solve(model, {.gamma = 0.9, .max_memory = 1}), mdp::solve(model, {.gamma = 0.9}));
+    const mdp::Solution refused = mdp::solve(model, {.minimize = true, .max_memory = 1'000'000});
+    CHECK((refused.status == mdp::Status::precision_limit && refused.error_bound == inf));
+    const std::uint64_t wanted = std::stoull(refused.message.substr(refused.message.find("Raise it to ") + 12));
+    check_agree(mdp::solve(model, {.minimize = true, .max_memory = wanted}), plain);
+    const mdp::Solution swept = mdp::solve(model, {.gamma = 0.99, .max_memory = 1'500'000});
+    CHECK(swept.method == "modified policy iteration");
+    check_agree(swept, mdp::solve(model, {.gamma = 0.99}));
 }
 
 TEST_CASE("a stop at any report leaves a true bound") {

@@ -38,7 +38,7 @@ struct SolveOptions {
     std::vector<double> initial_values{};
     /// A guess at the policy, or empty. `solve` prefers `initial_values` if it is given both.
     std::vector<std::size_t> initial_policy{};
-    /// The most bytes for copies of the model's transitions and for factors, or 0 to let the solver choose.
+    /// The most bytes to use beyond the model, or 0 for no limit. A method that would need more is passed over.
     std::uint64_t max_memory = 0;
 };
 
@@ -49,7 +49,8 @@ enum class Status : std::uint8_t {
     infinite,
     /// At gamma = 1, a cycle's gains and losses cancel, so the total of staying on it may have no limit.
     undefined,
-    /// Doubles cannot hold the values to within epsilon, or the model is too ill-conditioned for the proof.
+    /// Doubles cannot hold the values to within epsilon, the model is too ill-conditioned for the proof, or
+    /// `max_memory` is too small.
     precision_limit,
     iteration_limit,
     stopped,

@@ -3,6 +3,7 @@
 
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/erased_solvers.hpp>
+#include <cellwise/mdp/detail/memory_budget.hpp>
 #include <cellwise/mdp/detail/model_diagnostics.hpp>
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/detail/proof/discounted.hpp>
@@ -36,42 +37,57 @@ struct FixedPolicyModel {
     }
 };
 
-/// The bytes that are left for factors when a model is solved by components, or nothing if the copies of its rows
-/// would not fit. A model that is not `packed` has to be copied twice.
-inline std::optional<std::uint64_t> room_for_factors(const ModelStats& stats, bool packed, std::uint64_t max_memory) {
-    constexpr std::uint64_t most_packed = std::uint64_t{1} << 31; // by default, since the model was not stored at all
-    constexpr std::uint64_t least_room = std::uint64_t{1} << 25;  // by default: enough for any small model
-    const std::uint64_t table = 20 * stats.transitions + 12 * stats.rows;
-    const std::uint64_t copies = (packed ? 0 : table) + 18 * stats.transitions + 21 * stats.rows;
-    if (stats.transitions >= no_index - 2 || (max_memory == 0 ? !packed && table > most_packed : copies > max_memory)) {
-        return std::nullopt;
+inline void solve_exactly_if_room(AnyModel model, const ModelStats& stats, std::span<const std::size_t> guess,
+                                  SolveMonitor& monitor, Solution& best) {
+    const std::uint64_t needed = Footprint{model.states, stats}.exact();
+    if (monitor.memory.room(needed)) {
+        monitor.memory.held = needed;
+        keep_better(best, solve_exactly(model, monitor, guess));
+    } else {
+        best.status = Status::precision_limit;
     }
-    return max_memory == 0 ? (std::max)(least_room, table / 4) : max_memory - copies;
 }
 
+/// Sweeps of the whole model come first where they are the fastest method or the only one, then its components, and
+/// last the exact solver.
 template <Model M>
 void solve_by_any_method(const M& model, SolveMonitor& monitor, Solution& best) {
+    constexpr std::uint64_t most_packed = std::uint64_t{1}
+                                          << 31; // with no limit, since the model was not stored at all
     const SolveOptions& options = monitor.options;
+    MemoryBudget& memory = monitor.memory;
     std::optional<Backend<M>> backend = make_backend(model, options.kernel, monitor.heartbeat);
-    const ModelStats stats = backend->stats();
     constexpr bool packed = requires { backend->table(); };
-    const std::optional<std::uint64_t> room = room_for_factors(stats, packed, options.max_memory);
-    if (options.gamma < 1.0 && (!room || Backend<M>::outruns_table)) {
-        const SweepBudget budget = full_budget<Backend<M>>(static_cast<std::size_t>(model.num_states()));
-        if (solve_by_sweeps(model, *backend, budget, monitor, best) || is_hopeless(best, options)) {
-            return;
-        }
-    }
-    if constexpr (packed) {
-        if (room && solve_table(backend->table(), *room, monitor, best)) {
-            return;
-        }
-    } else if (backend.reset(); room && solve_table(pack(model, stats, monitor.heartbeat), *room, monitor, best)) {
+    const Footprint whole{static_cast<std::uint64_t>(model.num_states()), backend->stats()};
+    const auto swept = [&](SweepBudget budget) {
+        return options.gamma < 1.0 &&
+               memory.room(Footprint{whole.states, packed ? whole.stats : ModelStats{}}.sweeps()) &&
+               (solve_by_sweeps(model, *backend, budget, monitor, best) || is_hopeless(best, options));
+    };
+    const std::uint64_t copy = packed ? 0 : whole.table();
+    const bool splits = whole.stats.transitions < no_index - 2 && (memory.limited() || copy <= most_packed) &&
+                        memory.room(copy + whole.search());
+    if ((!splits || Backend<M>::outruns_table) &&
+        swept(full_budget<Backend<M>>(static_cast<std::size_t>(whole.states)))) {
         return;
     }
-    backend.reset();
-    keep_better(best,
-                solve_exactly(AnyModel(model), monitor, options.gamma < 1.0 ? best.policy : options.initial_policy));
+    if (splits) {
+        memory.held = copy + whole.search();
+        if constexpr (packed) {
+            if (solve_table(backend->table(), monitor, best)) {
+                return;
+            }
+        } else if (solve_table(pack(model, whole.stats, monitor.heartbeat), monitor, best)) {
+            return;
+        }
+        memory.held = 0;
+    }
+    if (memory.wanted == 0 || !swept({options.max_iterations})) {
+        backend.reset();
+        solve_exactly_if_room(AnyModel(model), whole.stats,
+                              options.gamma < 1.0 && !best.policy.empty() ? best.policy : options.initial_policy,
+                              monitor, best);
+    }
 }
 
 } // namespace detail
@@ -81,8 +97,8 @@ void solve_by_any_method(const M& model, SolveMonitor& monitor, Solution& best) 
 template <Model M>
 Solution policy_iteration(const M& model, const SolveOptions& options = {}) {
     return detail::run_solver(model, options, [&](detail::SolveMonitor& monitor, Solution& best) {
-        detail::check_once(model, monitor.heartbeat);
-        best = detail::solve_exactly(detail::AnyModel(model), monitor, options.initial_policy);
+        const detail::ModelStats stats = detail::make_backend(model, options.kernel, monitor.heartbeat).stats();
+        detail::solve_exactly_if_room(detail::AnyModel(model), stats, options.initial_policy, monitor, best);
     });
 }
 
@@ -92,8 +108,7 @@ Solution policy_iteration(const M& model, const SolveOptions& options = {}) {
 /// Where there is no proof it returns with `converged` false, and `status` and `message` say why. It throws
 /// `std::invalid_argument` for a bad option, or for a bad model as `TabularModel` does.
 ///
-/// It picks its methods from the model's shape. They keep up to twenty numbers for each state, and as far as
-/// `max_memory` allows, a packed copy of the model, a copy of one strongly connected component, and its factors.
+/// It picks its methods from the model's shape, among those that fit in `max_memory`.
 template <Model M>
 Solution solve(const M& model, const SolveOptions& options = {}) {
     return detail::run_solver(model, options, [&](detail::SolveMonitor& monitor, Solution& best) {

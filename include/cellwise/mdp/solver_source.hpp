@@ -11,16 +11,14 @@
 #include <cellwise/mdp/detail/sweep/stencil_dispatch.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace cellwise::mdp::detail {
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline unless only one file includes this
-CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, std::uint64_t factor_bytes, SolveMonitor& monitor,
-                                         Solution& best) {
-    return Strategy(table, factor_bytes, monitor, best).run();
+CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, SolveMonitor& monitor, Solution& best) {
+    return Strategy(table, monitor, best).run();
 }
 
 CELLWISE_SOLVER_LINKAGE Solution solve_exactly(AnyModel model, SolveMonitor& monitor,

@@ -9,15 +9,13 @@
 #include <cellwise/mdp/solution.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <vector>
 
 namespace cellwise::mdp::detail {
 
 /// Runs `Strategy`, which improves on `best`. Returns false if the exact solver has to go on.
-CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, std::uint64_t factor_bytes, SolveMonitor& monitor,
-                                         Solution& best);
+CELLWISE_SOLVER_LINKAGE bool solve_table(const PackedTable& table, SolveMonitor& monitor, Solution& best);
 
 /// Runs `ExactSolver`. `guess` is a policy to start from, or empty.
 CELLWISE_SOLVER_LINKAGE Solution solve_exactly(AnyModel model, SolveMonitor& monitor,

@@ -4,6 +4,7 @@
 #include <cellwise/execution/progress.hpp>
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/heartbeat.hpp>
+#include <cellwise/mdp/detail/memory_budget.hpp>
 #include <cellwise/mdp/detail/tolerance.hpp>
 #include <cellwise/mdp/solution.hpp>
 
@@ -43,10 +44,10 @@ public:
 
     const SolveOptions& options;
     Heartbeat heartbeat;
+    MemoryBudget memory{options.max_memory};
     double error_bound = infinity;
-    // What the message of the result has to mention:
-    bool gain_is_rounding = false; // the cycle that makes a value infinite gains no more than its rewards' rounding
-    bool short_of_memory = false;  // `max_memory` kept a policy from being evaluated
+    /// For the message: the cycle that makes a value infinite gains no more than its rewards' rounding.
+    bool gain_is_rounding = false;
 
 private:
     [[nodiscard]] bool report() const {

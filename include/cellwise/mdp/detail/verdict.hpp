@@ -59,8 +59,9 @@ inline std::string explain_infinite(const Solution& solution, const SolveMonitor
 inline std::string explain_precision(const Solution& solution, const SolveMonitor& monitor, const std::string& bound) {
     const double largest = largest_magnitude(solution.values);
     const bool bounded = is_finite(solution.error_bound);
-    if (monitor.short_of_memory) {
-        return message({"max_memory is too small to evaluate a policy: ", bound, ". Raise it"});
+    if (monitor.memory.wanted > 0 && !at_double_precision(solution)) {
+        return message(
+            {"max_memory is too small for this model: ", bound, ". Raise it to ", monitor.memory.wanted, " or more"});
     }
     if (!bounded &&
         !(largest < largest_swept_value && std::all_of(solution.values.begin(), solution.values.end(), is_finite))) {

@@ -1,6 +1,7 @@
 // Strongly connected components, without recursion.
 #pragma once
 
+#include <cellwise/detail/compiler.hpp>
 #include <cellwise/mdp/detail/check.hpp>
 
 #include <algorithm>
@@ -10,6 +11,13 @@
 #include <vector>
 
 namespace cellwise::mdp::detail {
+
+/// Solving a large component can use the memory that the search of it took.
+template <class... Stacks>
+CELLWISE_INLINE void release_if_mostly_empty(Stacks&... stacks) {
+    constexpr std::size_t kept = 1 << 12; // items
+    ((stacks.capacity() > 4 * stacks.size() + kept ? stacks.shrink_to_fit() : void()), ...);
+}
 
 /// Tarjan's algorithm. `neighbours(node, visit)` calls `visit` with each node that an edge leads to. `finish(members)`
 /// is called for each component, after those that it leads to. `cycle(size)` is told whenever the component being
@@ -45,7 +53,8 @@ bool search_components(Index nodes, const Neighbours& neighbours, const Finish& 
                 path.pop_back();
                 if (frame.low < frame.place) {
                     path.back().low = (std::min)(path.back().low, frame.low);
-                } else if (finish(std::span<const Index>(open).subspan(frame.place))) {
+                } else if (release_if_mostly_empty(path, edges);
+                           finish(std::span<const Index>(open).subspan(frame.place))) {
                     for (; open.size() > frame.place; open.pop_back()) {
                         place[open.back()] = finished;
                     }

@@ -48,6 +48,8 @@ public:
             if (static_cast<double>(work_) > share * static_cast<double>(budget.work) ||
                 static_cast<double>(links_.links.size()) > (std::min)(share, 1.0) * static_cast<double>(budget.links)) {
                 links_ = {};
+                reduced_ = std::vector<ReducedRow>();
+                mass_ = std::vector<double>();
                 return End::over_budget;
             }
             if (!eliminate(rank, x, policy[flip(rank)], least_reward)) {

@@ -35,7 +35,8 @@ public:
     /// `start` must be sure to end or rest.
     BoundSearch(const Problem& problem, std::vector<Index> start, Tolerance tolerance, SolveMonitor& monitor)
         : problem_(problem), graph_(problem.graph), tolerance_(tolerance), monitor_(monitor),
-          singletons_(graph_.states()), solver_(monitor.heartbeat, monitor.options.max_memory),
+          singletons_(graph_.states()),
+          solver_(monitor.heartbeat, monitor.memory.limited() ? 1 + *monitor.memory.room(0) : 0),
           lower_(problem, singletons_, -1.0, std::move(start), solver_) {}
 
     BoundResult run() {
@@ -47,7 +48,9 @@ public:
         if (best_.values.empty()) {
             keep(lower_.values, infinity);
         }
-        monitor_.short_of_memory = solver_.short_of_memory();
+        if (solver_.short_of_memory() && monitor_.memory.wanted == 0) {
+            monitor_.memory.wanted = 2 * monitor_.options.max_memory;
+        }
         return std::move(best_);
     }
 

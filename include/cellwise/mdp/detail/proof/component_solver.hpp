@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/memory_budget.hpp>
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/detail/proof/component.hpp>
 #include <cellwise/mdp/detail/proof/enclosure.hpp>
@@ -26,15 +27,15 @@ namespace cellwise::mdp::detail {
 /// finds a bound on the error, which `check` then accepts or not.
 class ComponentSolver {
 public:
-    ComponentSolver(Enclosure& known, Tolerance tolerance, std::uint64_t factor_bytes, SolveMonitor& monitor)
-        : known_(known), tolerance_(tolerance), factor_bytes_(factor_bytes), monitor_(monitor),
+    ComponentSolver(Enclosure& known, Tolerance tolerance, SolveMonitor& monitor)
+        : known_(known), tolerance_(tolerance), monitor_(monitor),
           team_(team_size(monitor.options.threads, known.table.stats)), component_(known, tolerance, monitor.heartbeat),
           builder_(known, component_, monitor.heartbeat), problem_(builder_.problem),
           search_(problem_, team_, monitor) {}
 
     /// All that the members lead to must be solved. Returns false if only solving the whole model exactly will do.
     bool solve(std::span<const Index> members) {
-        if (!component_.load(members)) {
+        if (!make_room(members) || !component_.load(members)) {
             return false;
         }
         // Half the tolerance goes to each side of the value. A component takes the square of the share that is left,
@@ -88,6 +89,23 @@ private:
     /// The weighted bound that is good enough.
     [[nodiscard]] double limit() const {
         return 1.0 + (relative() ? (std::min)(component_.survey.exit_share, 1.0) / share_ : 0.0);
+    }
+
+    /// Returns false if the component does not fit within the caller's limit.
+    bool make_room(std::span<const Index> members) {
+        constexpr std::uint64_t least_room = std::uint64_t{1} << 25; // with no limit: enough for any small model
+        const PackedTable& table = known_.table;
+        Footprint own{members.size(), {.longest_row = table.stats.longest_row}};
+        for (std::size_t i = 0; monitor_.memory.limited() && i < members.size(); ++i) {
+            const Index first = table.first_row[members[i]];
+            const Index end = table.first_row[members[i] + 1];
+            own.stats.rows += end - first;
+            own.stats.transitions += table.first_transition[end] - table.first_transition[first];
+        }
+        const std::uint64_t usual = (std::max)(least_room, Footprint{0, table.stats}.table() / 4);
+        const auto room = monitor_.memory.room(own.component() + (known_.gamma == 1.0 ? own.graph() : 0), usual);
+        factor_bytes_ = room.value_or(0);
+        return room.has_value();
     }
 
     bool find_values() {
@@ -409,7 +427,8 @@ private:
     bool solve_exactly() {
         const std::vector<Index>& members = component_.members;
         const Survey& survey = component_.survey;
-        if (survey.borders_trap || 2 * survey.transitions > known_.table.stats.transitions) {
+        if (survey.borders_trap || monitor_.memory.limited() ||
+            2 * survey.transitions > known_.table.stats.transitions) {
             return false;
         }
         component_.number_members();
@@ -435,7 +454,7 @@ private:
 
     Enclosure& known_;
     Tolerance tolerance_;
-    std::uint64_t factor_bytes_;
+    std::uint64_t factor_bytes_ = 0;
     SolveMonitor& monitor_;
     Team team_;
     Team alone_{1};

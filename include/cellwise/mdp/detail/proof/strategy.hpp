@@ -23,9 +23,8 @@ namespace cellwise::mdp::detail {
 /// preparation, and finish first if the model mixes quickly. The exact solver gets whatever is still not proved.
 class Strategy {
 public:
-    Strategy(const PackedTable& table, std::uint64_t factor_bytes, SolveMonitor& monitor, Solution& best)
-        : table_(table), factor_bytes_(factor_bytes), monitor_(monitor), best_(best),
-          raced_(monitor.options.gamma == 1.0 || !best.values.empty()) {}
+    Strategy(const PackedTable& table, SolveMonitor& monitor, Solution& best)
+        : table_(table), monitor_(monitor), best_(best), raced_(monitor.options.gamma == 1.0 || !best.values.empty()) {}
 
     /// Returns false if the exact solver has to go on.
     bool run() {
@@ -50,7 +49,7 @@ private:
     bool solve_by_components(Tolerance aim) {
         const auto states = static_cast<Index>(table_.num_states());
         bool swept = false;
-        TopologicalSolver solver(table_, aim, factor_bytes_, monitor_);
+        TopologicalSolver solver(table_, aim, monitor_);
         monitor_.begin_stage();
         monitor_.proceed();
         solved_ = solver.run([&](Index size) {
@@ -72,13 +71,15 @@ private:
     }
 
     CELLWISE_NOINLINE bool race() {
+        if (!monitor_.memory.room(Footprint{table_.num_states(), table_.stats}.sweeps())) {
+            return false;
+        }
         TableBackend backend(table_, monitor_.options.kernel);
         const std::uint64_t actions = 1 + table_.stats.rows / table_.num_states();
         return solve_by_sweeps(table_, backend, {race_passes * actions, 4 + actions}, monitor_, best_);
     }
 
     const PackedTable& table_;
-    std::uint64_t factor_bytes_;
     SolveMonitor& monitor_;
     Solution& best_;
     bool raced_;

@@ -14,7 +14,6 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <utility>
@@ -23,9 +22,9 @@ namespace cellwise::mdp::detail {
 
 class TopologicalSolver {
 public:
-    /// It works to `aim`, which may be finer than the tolerance of the options. Factors may take `factor_bytes`.
-    TopologicalSolver(const PackedTable& table, Tolerance aim, std::uint64_t factor_bytes, SolveMonitor& monitor)
-        : table_(table), aim_(aim), factor_bytes_(factor_bytes), monitor_(monitor) {}
+    /// It works to `aim`, which may be finer than the tolerance of the options.
+    TopologicalSolver(const PackedTable& table, Tolerance aim, SolveMonitor& monitor)
+        : table_(table), aim_(aim), monitor_(monitor) {}
 
     /// Returns whether every state was solved. `go_on(size)` is asked whenever a component is found to have at least
     /// that size.
@@ -90,14 +89,13 @@ private:
 
     CELLWISE_NOINLINE bool solve_cyclic(std::span<const Index> members) {
         if (!cyclic_) {
-            cyclic_.emplace(enclosure(), aim_, factor_bytes_, monitor_);
+            cyclic_.emplace(enclosure(), aim_, monitor_);
         }
         return cyclic_->solve(members);
     }
 
     const PackedTable& table_;
     Tolerance aim_;
-    std::uint64_t factor_bytes_;
     SolveMonitor& monitor_;
     std::optional<Enclosure> known_;
     std::optional<ComponentSolver> cyclic_;

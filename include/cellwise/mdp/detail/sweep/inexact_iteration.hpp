@@ -53,9 +53,9 @@ public:
         passes_ = 0.0;
         rounds_ = 0;
         improving_fits_ = {};
-        factoring_fits_ = false;
+        factored_.clear();
         next_improving_ = nodes <= tiny_nodes ? 0 : first_improving;
-        next_factoring_ = first_factoring;
+        next_factoring_ = is_small_chain() ? first_chain_factoring : first_factoring;
         bicgstab_pause_ = bicgstab_failures_ = 0;
         flow_ = Flow::both_ways;
     }
@@ -144,6 +144,9 @@ private:
     /// When each elimination is first tried. A try that fails is made again after four times the work.
     static constexpr double first_improving = 16;
     static constexpr double first_factoring = 512;
+    /// A small chain is factored sooner, with this much more work allowed, which takes a few milliseconds.
+    static constexpr int first_chain_factoring = 48;
+    static constexpr std::uint64_t small_chain_work = 1 << 20;
     static constexpr double retry_factor = 4;
     /// A try waits while rounds shrink the change to this share.
     static constexpr double swift = 0.25;
@@ -248,7 +251,7 @@ private:
 
     /// Takes the two directions in turn, since each moves boundaries only its own way.
     ImprovingElimination::End improve_by_elimination(std::vector<double>& x, const Goal& goal) {
-        if (passes_ >= next_improving_ && !improving_fits_[0] && !improving_fits_[1]) {
+        if (passes_ >= next_improving_ && factored_.empty() && !improving_fits_[0] && !improving_fits_[1]) {
             improving_fits_ = {true, true};
             improving_budget_ = problem_.nodes() <= tiny_nodes
                                     ? ~std::uint64_t{0}
@@ -274,36 +277,49 @@ private:
 
     /// Evaluates the policy by elimination in Markowitz's order, if that is due. Returns whether it did.
     bool factor(std::vector<double>& x) {
-        constexpr double share = 1.0 / 16; // of the work so far: a step of elimination costs several of a sweep's
-        if (!factoring_fits_ && passes_ < next_factoring_) {
+        if ((factored_.empty() && passes_ < next_factoring_) || (factored_ != policy && !factor_policy())) {
             return false;
         }
+        std::vector<double> values(policy.size());
+        std::transform(policy.begin(), policy.end(), values.begin(), [&](Index row) { return problem_.reward[row]; });
+        factors_.solve(values);
+        if (!std::all_of(values.begin(), values.end(),
+                         [](double value) { return std::abs(value) < largest_swept_value; })) {
+            factored_.clear(); // The policy may never end.
+            return false;
+        }
+        x.swap(values);
+        return true;
+    }
+
+    bool factor_policy() {
+        constexpr double share = 1.0 / 16; // of the work so far: a step of elimination costs several of a sweep's
         next_factoring_ = retry_factor * passes_;
         Chain chain;
-        std::vector<double> values;
         for (const Index row : policy) {
             for (Index at = problem_.first_link[row]; at < problem_.first_link[row + 1]; ++at) {
                 chain.out.links.push_back({problem_.next[at], problem_.probability[at]});
             }
             chain.out.close_list();
             chain.exit_probability.push_back(problem_.exit_probability[row]);
-            values.push_back(problem_.reward[row]);
+            monitor_.heartbeat.tick(1 + problem_.first_link[row + 1] - problem_.first_link[row]);
         }
         const std::uint64_t most_links = factor_bytes_ / Elimination::bytes_per_link;
-        const auto most_work = static_cast<std::uint64_t>(share * passes_) * problem_.pass_work();
-        Factors factors;
-        factoring_fits_ = 2 * chain.out.links.size() + 4 * std::uint64_t{chain.size()} <= most_links &&
-                          Elimination(chain, monitor_.heartbeat).factor(factors, most_work, most_links);
-        if (!factoring_fits_) {
-            return false;
+        const std::uint64_t most_work = static_cast<std::uint64_t>(share * passes_) * problem_.pass_work() +
+                                        (is_small_chain() ? small_chain_work : 0);
+        const bool fits = 2 * chain.out.links.size() + 4 * std::uint64_t{chain.size()} <= most_links &&
+                          Elimination(chain, monitor_.heartbeat).factor(factors_, most_work, most_links);
+        factored_ = fits ? policy : std::vector<Index>{};
+        if (!fits) {
+            factors_ = {};
         }
-        factors.solve(values);
-        if (!std::all_of(values.begin(), values.end(),
-                         [](double value) { return std::abs(value) < largest_swept_value; })) {
-            return factoring_fits_ = false; // The policy may never end.
-        }
-        x.swap(values);
-        return true;
+        return fits;
+    }
+
+    /// With no choice to make, one factoring serves for the values, their corrections and their bound.
+    [[nodiscard]] bool is_small_chain() const {
+        return problem_.reward.size() == problem_.nodes() &&
+               problem_.pass_work() < small_chain_work / first_chain_factoring;
     }
 
     /// Whether the policy has a closed class with a positive reward in it.
@@ -340,7 +356,8 @@ private:
     bool forward_ = false;
     std::uint64_t improving_budget_ = 0;
     double next_improving_ = 0.0;
-    bool factoring_fits_ = false;
+    Factors factors_;
+    std::vector<Index> factored_; // the policy that those are of, or empty
     double next_factoring_ = 0.0;
 };
 

@@ -56,13 +56,15 @@ public:
                 heartbeat_.tick(shared_block_work);
             }
         }
+        exchange_work_ = work_a_shared_node * block_ *
+                         static_cast<std::size_t>(std::count(read_across_.begin(), read_across_.end(), 1));
     }
 
     /// `kernel(values, node, count, step)` updates `count` nodes, `step` apart. It writes to `values.now`, and reads
     /// `values[node]`. `work` is that of the whole sweep.
     template <class Kernel>
     SweepResult sweep(std::vector<double>& x, bool forward, std::size_t work, const Kernel& kernel) {
-        const bool shared = ranges_ > 1 && work >= ranges_ * least_share;
+        const bool shared = ranges_ > 1 && work >= ranges_ * least_share + exchange_work_;
         const auto run = [&](Index first, Index last, bool ticks) {
             const RangeValues range{x.data(), before_.data(), first_node(first), first_node(last) - first_node(first)};
             SweepResult result;
@@ -103,6 +105,8 @@ public:
 private:
     /// A thread's share of a sweep has at least this much work, which takes some ten times as long as waking it.
     static constexpr std::size_t least_share = 1 << 13;
+    /// What it costs to move a value to another core's cache, and to read it a sweep late.
+    static constexpr std::size_t work_a_shared_node = 12;
     /// The work in a block: about a millisecond's for one thread, and for several, little enough to follow the edges.
     static constexpr std::size_t block_work = 1 << 18;
     static constexpr std::size_t shared_block_work = 1 << 12;
@@ -131,6 +135,7 @@ private:
     Team& team_;
     Heartbeat& heartbeat_;
     std::size_t ranges_ = 1;
+    std::size_t exchange_work_ = 0;
     Index block_ = 1; // nodes
     Index blocks_ = 0;
     Flags reads_across_; // for each block, whether it reads another range

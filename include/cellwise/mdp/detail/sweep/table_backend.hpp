@@ -44,7 +44,7 @@ public:
 
     /// Copies the policy's rows into a table of their own first, so that its sweeps read memory in order.
     Relaxed relax(const Relaxation& job, Team& team) {
-        copy_rows(job.policy);
+        copy_rows(job.policy, job.heartbeat);
         spare_.resize(states_);
         const auto step = [&](const double* in, double* out) {
             return sweep_states(team, states_, &job.heartbeat, [&](std::size_t begin, std::size_t end) {
@@ -125,7 +125,7 @@ private:
     }
 
     /// Copies only the rows that are new, or that have to move.
-    void copy_rows(const std::vector<std::size_t>& policy) {
+    void copy_rows(const std::vector<std::size_t>& policy, Heartbeat& heartbeat) {
         const TableReader<true> from(table_);
         copied_.resize(states_, no_index);
         chosen_.is_scattered = table_.is_scattered;
@@ -162,6 +162,7 @@ private:
                 chosen_.probability[to] = (std::max)(from.probability[at], 0.0);
                 chosen_.next_state[to] = from.next[at];
             }
+            heartbeat.tick(1 + first[state + 1] - first[state]);
         }
     }
 
