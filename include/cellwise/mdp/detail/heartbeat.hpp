@@ -3,10 +3,12 @@
 
 #include <cellwise/detail/compiler.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <thread> // and its clocks, where <chrono> would take longer to parse
 #include <utility>
+#include <vector>
 
 namespace cellwise::mdp::detail {
 
@@ -31,6 +33,16 @@ public:
         if (work_ >= stride) {
             beat();
         }
+    }
+
+    /// Zeros. Touching a gigabyte of new memory may take seconds, so it ticks as it goes.
+    template <class T>
+    std::vector<T> zeros(std::size_t size) {
+        std::vector<T> items;
+        for (items.reserve(size); items.size() < size; tick(stride)) {
+            items.resize((std::min)(size, items.size() + 16 * stride));
+        }
+        return items;
     }
 
 private:

@@ -3,6 +3,7 @@
 
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/heartbeat.hpp>
 #include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/detail/outcome_view.hpp>
 #include <cellwise/mdp/detail/proof/advantage.hpp>
@@ -44,10 +45,11 @@ struct RowValue {
 /// maximises, with the rewards times `sign`.
 class Enclosure {
 public:
-    Enclosure(const PackedTable& model, double discount, double reward_sign)
+    Enclosure(const PackedTable& model, double discount, double reward_sign, Heartbeat& heartbeat)
         : table(model), gamma(discount), sign(reward_sign),
           row_roundoff((2.0 * static_cast<double>(model.stats.longest_row) + other_roundings) * roundoff),
-          value(model.num_states()), error(model.num_states()), policy(model.num_states()) {}
+          value(heartbeat.zeros<double>(model.num_states())), error(heartbeat.zeros<double>(model.num_states())),
+          policy(heartbeat.zeros<std::size_t>(model.num_states())) {}
 
     [[nodiscard]] DoubleDouble precise_value(std::size_t state) const {
         return {value[state], low_.empty() ? 0.0 : low_[state]};

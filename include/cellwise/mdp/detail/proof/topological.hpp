@@ -59,6 +59,7 @@ public:
             bound = (std::max)(bound, error);
             within = within && (error <= tolerance.at(value.high) || !is_finite(value.high));
             known.value[state] = value.high == 0.0 ? 0.0 : known.sign * value.high; // never -0
+            monitor_.heartbeat.tick(1);
         }
         return {.values = std::move(known.value),
                 .policy = std::move(known.policy),
@@ -73,7 +74,9 @@ public:
 private:
     /// It is made when it is first needed, since the search may end before that.
     Enclosure& enclosure() {
-        return known_ ? *known_ : known_.emplace(table_, monitor_.options.gamma, sign_of(monitor_.options.minimize));
+        return known_ ? *known_
+                      : known_.emplace(table_, monitor_.options.gamma, sign_of(monitor_.options.minimize),
+                                       monitor_.heartbeat);
     }
 
     CELLWISE_INLINE bool solve(std::span<const Index> members) {

@@ -117,6 +117,9 @@ public:
             }
             // If the pass changed little more than evaluation would have, the policy is good and deserves more effort.
             effort = pass.change < 2 * left && round > 0 ? 2 * effort : (std::max)(first_effort, effort / 2);
+            if (pass.switched == 0 && passes_ > first_long_run) {
+                effort = (std::max)(effort, long_run_per_root * root);
+            }
             effort = (std::min)(effort, most_passes - passes_);
             const bool settled = !goal.from_below || pass.switched <= problem_.nodes() / nodes_a_settled_switch;
             const double target = pass.switched == 0 ? 0.0 : forcing * pass.change;
@@ -141,6 +144,10 @@ private:
     /// The first budget for evaluating a policy, and its factor for a policy that the caller guessed.
     static constexpr double first_effort = 4;
     static constexpr double trusted_effort = 64;
+    /// BiCGSTAB loses its headway at each restart. So once the quick methods have had this many passes, a policy that
+    /// has stopped changing gets a budget that is enough for a random walk on a grid.
+    static constexpr double first_long_run = 64;
+    static constexpr double long_run_per_root = 16;
     /// When each elimination is first tried. A try that fails is made again after four times the work.
     static constexpr double first_improving = 16;
     static constexpr double first_factoring = 512;
@@ -195,7 +202,8 @@ private:
         double change = infinity;
         for (bool slow = false; change > target && passes_ < until;) {
             const auto products = static_cast<std::uint64_t>((until - passes_) / (cost * sweeps_per_product));
-            const bool accelerates = slow && settled && products > 4 && bicgstab_pause_ == 0;
+            const bool accelerates =
+                slow && settled && products > 4 && (bicgstab_pause_ == 0 || products > 8 * failed_iterations_);
             bicgstab_pause_ -= slow && bicgstab_pause_ > 0 ? 1 : 0;
             if (accelerates) {
                 bicgstab_.residual = x;
@@ -238,8 +246,10 @@ private:
         // That solves for the step from the values before S. Applying the linear part of S once more gives the step
         // from `x`.
         const double left = bicgstab_.run(multiply, reduction / 2, iterations);
+        bicgstab_pause_ = 0;
         if (!(left < 1.0)) {
             bicgstab_pause_ = iterations << (std::min)(++bicgstab_failures_, std::uint64_t{8});
+            failed_iterations_ = iterations;
             return 1.0;
         }
         multiply(bicgstab_.x, bicgstab_.residual);
@@ -352,6 +362,7 @@ private:
     Flow flow_ = Flow::both_ways;
     std::uint64_t bicgstab_pause_ = 0; // the products of plain sweeps before it is tried again
     std::uint64_t bicgstab_failures_ = 0;
+    std::uint64_t failed_iterations_ = 0;  // of the last failure. A much longer run need not wait.
     std::array<bool, 2> improving_fits_{}; // backwards and forwards
     bool forward_ = false;
     std::uint64_t improving_budget_ = 0;
