@@ -58,6 +58,33 @@ TEST_CASE("plateaus of nearly equal values are proved without the last resort") 
     }
 }
 
+TEST_CASE("so is a plateau near 0, where a risk can all but be avoided") {
+    Rng rng(3);
+    cw::BitGrid holes(30, 30);
+    for (const cw::Position p : holes.extent().positions()) {
+        holes.set(p, cw::chance(rng, 0.1));
+    }
+    const mdp::GridWorld world(holes.extent(),
+                               {.actions = mdp::compass_actions(0.2), .terminals = holes, .rewards = holes});
+    const mdp::SolveOptions options{.epsilon = 1e-6, .minimize = true};
+    const mdp::Solution solution = mdp::solve(world, options);
+    CHECK(solution.method == "topological policy iteration");
+    check_agree(solution, mdp::evaluate_policy(world, solution.policy, options));
+}
+
+TEST_CASE("sweeps follow the likely moves round a ring, and not its rare jumps") {
+    constexpr std::size_t length = 2000;
+    Rng rng(4);
+    Listed ring{std::vector<std::vector<Row>>(length)};
+    for (std::size_t state = 0; state < length; ++state) {
+        for (const std::size_t stride : {1U, 2U}) {
+            ring.rows[state].push_back({{0.999, (state + stride) % length, unit(rng)}, {0.001, below(rng, length)}});
+        }
+    }
+    const mdp::Solution solution = mdp::solve(ring, {.gamma = 0.99999, .epsilon = 1e-6});
+    CHECK((solution.converged && solution.method == "topological policy iteration"));
+}
+
 TEST_CASE("a stopping boundary moves any distance in a few iterations") {
     constexpr std::size_t length = 4000;
     Listed model = ruin(length, 0.5);
@@ -74,9 +101,16 @@ TEST_CASE("a relative epsilon proves the leading digits of huge and of tiny valu
     CHECK(money.converged);
     CHECK(std::abs(money.values[0] - 123456700) < 1e-4);
 
-    const mdp::Solution rare = mdp::solve(ruin(300, 0.25), {.epsilon = 0, .relative_epsilon = 1e-9});
-    CHECK(rare.converged);
-    CHECK(std::abs(rare.values[1] * std::pow(3.0, 300) / 2 - 1) <= 1e-9);
+    const mdp::SolveOptions relative{.epsilon = 0, .relative_epsilon = 1e-9};
+    for (const auto& [states, up] : {std::pair{300U, 0.25}, {800U, 0.45}}) {
+        const mdp::Solution rare = mdp::solve(ruin(states, up), relative);
+        const double odds = (1 - up) / up;
+        CHECK(rare.converged);
+        CHECK(std::abs(rare.values[1] * std::pow(odds, states) / (odds - 1) - 1) <= 1e-9);
+    }
+    // A state that can reach no reward is worth exactly 0.
+    CHECK(mdp::policy_iteration(Listed{{{{{0.3, 1}, {0.7, 0, 1.0, true}}}, {go(2)}, {go(1), quit()}}}, relative)
+              .converged);
     CHECK_FAILS(mdp::solve(Listed{}, {.relative_epsilon = -1}), std::invalid_argument, "relative epsilon");
 }
 
@@ -109,9 +143,9 @@ TEST_CASE("threads and a memory limit change no answer") {
     const mdp::TabularModel model = slippery_grid(75);
     const mdp::Solution plain = mdp::solve(model, {.minimize = true});
     check_agree(mdp::solve(model, {.minimize = true, .threads = 3}), plain);
-    const mdp::Solution refused = mdp::solve(model, {.minimize = true, .max_memory = 1'000'000});
+    const mdp::Solution refused = mdp::solve(model, {.minimize = true, .max_memory = 1000});
     CHECK((refused.status == mdp::Status::precision_limit && refused.error_bound == inf));
-    const std::uint64_t wanted = std::stoull(refused.message.substr(refused.message.find("Raise it to ") + 12));
+    const std::uint64_t wanted = std::stoull(refused.message.substr(refused.message.find("Try ") + 4));
     check_agree(mdp::solve(model, {.minimize = true, .max_memory = wanted}), plain);
     const mdp::Solution swept = mdp::solve(model, {.gamma = 0.99, .max_memory = 1'500'000});
     CHECK(swept.method == "modified policy iteration");

@@ -39,7 +39,9 @@ struct FixedPolicyModel {
 
 inline void solve_exactly_if_room(AnyModel model, const ModelStats& stats, std::span<const std::size_t> guess,
                                   SolveMonitor& monitor, Solution& best) {
-    const std::uint64_t needed = Footprint{model.states, stats}.exact();
+    const Footprint whole{model.states, stats};
+    const std::uint64_t needed = whole.exact();
+    monitor.memory.ample = whole.ample();
     if (monitor.memory.room(needed)) {
         monitor.memory.held = needed;
         keep_better(best, solve_exactly(model, monitor, guess));
@@ -82,7 +84,7 @@ void solve_by_any_method(const M& model, SolveMonitor& monitor, Solution& best) 
         }
         memory.held = 0;
     }
-    if (memory.wanted == 0 || !swept({options.max_iterations})) {
+    if (!memory.refused || !swept({options.max_iterations})) {
         backend.reset();
         solve_exactly_if_room(AnyModel(model), whole.stats,
                               options.gamma < 1.0 && !best.policy.empty() ? best.policy : options.initial_policy,

@@ -29,6 +29,10 @@ struct Footprint {
     [[nodiscard]] std::uint64_t exact() const {
         return 320 * states + 12 * stats.rows + 4 * stats.transitions + 64 * policy_transitions();
     }
+    /// Enough for any method, with as much again as the exact solver needs for its factors.
+    [[nodiscard]] std::uint64_t ample() const {
+        return (std::max)(table() + search() + component() + graph(), 2 * exact());
+    }
 
 private:
     [[nodiscard]] std::uint64_t policy_transitions() const {
@@ -47,14 +51,15 @@ public:
         if (limit_ == 0 || held + needed <= limit_) {
             return limit_ == 0 ? usual : limit_ - held - needed;
         }
-        wanted = wanted == 0 ? held + needed : wanted;
+        refused = true;
         return std::nullopt;
     }
 
     [[nodiscard]] bool limited() const { return limit_ != 0; }
 
-    std::uint64_t held = 0;   // by the callers of the method that asks
-    std::uint64_t wanted = 0; // the limit that the first method to be refused would have needed, or 0
+    std::uint64_t held = 0;  // by the callers of the method that asks
+    bool refused = false;    // whether the limit has kept some method from running
+    std::uint64_t ample = 0; // a limit that every method fits in, for the message
 
 private:
     std::uint64_t limit_;

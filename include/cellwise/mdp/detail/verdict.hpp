@@ -59,9 +59,9 @@ inline std::string explain_infinite(const Solution& solution, const SolveMonitor
 inline std::string explain_precision(const Solution& solution, const SolveMonitor& monitor, const std::string& bound) {
     const double largest = largest_magnitude(solution.values);
     const bool bounded = is_finite(solution.error_bound);
-    if (monitor.memory.wanted > 0 && !at_double_precision(solution)) {
-        return message(
-            {"max_memory is too small for this model: ", bound, ". Raise it to ", monitor.memory.wanted, " or more"});
+    if (monitor.memory.refused && !at_double_precision(solution)) {
+        return message({"max_memory is too small for this model: ", bound, ". Try ",
+                        (std::max)(monitor.memory.ample, 2 * monitor.options.max_memory)});
     }
     if (!bounded &&
         !(largest < largest_swept_value && std::all_of(solution.values.begin(), solution.values.end(), is_finite))) {
@@ -129,9 +129,8 @@ Solution run_solver(const M& model, const SolveOptions& options, const Method& m
     return best;
 }
 
-/// What a method starts from in `state`: the caller's guess if that is a usable number, and otherwise 0.
-inline double initial_value(const SolveOptions& options, std::size_t state) {
-    const double guess = options.initial_values.empty() ? 0.0 : options.initial_values[state];
+/// What a method starts from: the caller's guess if that is a usable number, and otherwise 0.
+inline double usable_guess(double guess) {
     return is_finite(guess) && std::abs(guess) < largest_swept_value ? guess : 0.0;
 }
 

@@ -88,6 +88,8 @@ public:
         return factors.order.size() == out_.size();
     }
 
+    [[nodiscard]] std::uint64_t work() const { return work_; }
+
 private:
     /// The Markowitz count: the most links that eliminating the node can add.
     [[nodiscard]] Index cost(Index node) const {

@@ -37,6 +37,7 @@ public:
     End run(std::vector<double>& x, std::vector<Index>& policy, bool forward, double least_reward, Budget budget) {
         const Index nodes = problem_.nodes();
         start_ = forward ? 0 : nodes - 1;
+        chooses_ = solved_runs < choosing_runs || solved_runs % choosing_runs < 2;
         work_ = 0;
         mass_.resize(nodes);
         reduced_.clear();
@@ -64,13 +65,19 @@ public:
             x[flip(rank)] = sum;
             heartbeat_.tick(1 + links_[rank].size());
         }
+        ++solved_runs;
         return End::solved;
     }
 
     /// That of the last run.
     [[nodiscard]] std::uint64_t work() const { return work_; }
 
+    std::uint64_t solved_runs = 0; // on this subproblem
+
 private:
+    /// Where so many runs have not settled the policy, the values of the later nodes are misleading the choice. Most
+    /// runs then only evaluate the policy that they are given, as in Howard's method.
+    static constexpr std::uint64_t choosing_runs = 8;
     static constexpr double head_start = 1.0 / 16;
     /// What a node's way through the heap costs, counted in links of a sweep.
     static constexpr std::size_t heap_work = 12;
@@ -95,7 +102,7 @@ private:
         double loss = 0.0;
         ReducedRow kept;
         for (Index row = problem_.first_row[node]; row < problem_.first_row[node + 1]; ++row) {
-            if (problem_.reward[row] < least_reward) {
+            if (chooses_ ? problem_.reward[row] < least_reward : row != choice) {
                 continue;
             }
             const ReducedRow reduced = reduce(rank, row);
@@ -171,6 +178,7 @@ private:
     const Subproblem& problem_;
     Heartbeat& heartbeat_;
     Index start_ = 0; // the node that is eliminated first
+    bool chooses_ = true;
     std::uint64_t work_ = 0;
     std::vector<ReducedRow> reduced_; // these two hold each eliminated node's row, by rank
     LinkLists links_;

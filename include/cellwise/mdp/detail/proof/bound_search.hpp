@@ -48,9 +48,7 @@ public:
         if (best_.values.empty()) {
             keep(lower_.values, infinity);
         }
-        if (solver_.short_of_memory() && monitor_.memory.wanted == 0) {
-            monitor_.memory.wanted = 2 * monitor_.options.max_memory;
-        }
+        monitor_.memory.refused = monitor_.memory.refused || solver_.short_of_memory();
         return std::move(best_);
     }
 
@@ -244,9 +242,17 @@ private:
     void accept(const std::vector<DoubleDouble>& precise, const std::vector<DoubleDouble>& upper) {
         const std::vector<DoubleDouble> estimate = to_doubles(precise);
         double bound = 0.0;
+        Flags may_gain(graph_.states());
+        for (Index row = 0; row < graph_.rows(); ++row) {
+            may_gain[graph_.owner(row)] = may_gain[graph_.owner(row)] || graph_.does(row, gains);
+        }
+        search_back(graph_, problem_.allowed, may_gain, false);
         bool proved = true;
         bool hopeless = false; // whether rounding some value to a double is by itself too large an error
         for (Index state = 0; state < graph_.states(); ++state) {
+            if (!may_gain[state] && lower_.policy[state] == rest && estimate[state].high == 0.0) {
+                continue; // It is worth exactly 0, which a relative epsilon needs to know.
+            }
             const double width = (upper[state] - lower_.values[state]).high;
             const double error = (1.0 + 4 * roundoff) * (std::max)({width, (upper[state] - estimate[state]).high,
                                                                     (estimate[state] - lower_.values[state]).high});

@@ -25,8 +25,9 @@ namespace cellwise::mdp::detail {
 
 class ComponentSolver {
 public:
-    ComponentSolver(Enclosure& known, Tolerance tolerance, SolveMonitor& monitor)
-        : known_(known), tolerance_(tolerance), monitor_(monitor),
+    /// `earlier` is what another method has found, which may change between components.
+    ComponentSolver(Enclosure& known, Tolerance tolerance, const Solution& earlier, SolveMonitor& monitor)
+        : known_(known), tolerance_(tolerance), earlier_(earlier), monitor_(monitor),
           team_(team_size(monitor.options.threads, known.table.stats)), component_(known, tolerance, monitor.heartbeat),
           builder_(known, component_, monitor.heartbeat), problem_(builder_.problem), search_(problem_, team_, monitor),
           proof_(known, tolerance, component_, builder_, search_, team_, monitor) {}
@@ -54,9 +55,6 @@ private:
     static constexpr std::uint64_t textbook_transitions = 1024;
     /// A smaller component is searched for plateaus only after its first proof has failed.
     static constexpr Index least_plateau = 256;
-    /// Neighbours are level if their values agree to about nine digits, and to this share of the error allowed.
-    static constexpr double level_share = 0x1p-30;
-    static constexpr double most_level_step = 0x1p-8;
 
     /// Returns false if the component does not fit within the caller's limit.
     bool make_room(std::span<const Index> members) {
@@ -78,13 +76,17 @@ private:
     bool find_values() {
         const SolveOptions& options = monitor_.options;
         search_.reset(factor_bytes_, component_.survey.may_gain);
-        const bool has_policy = options.initial_values.empty() && !options.initial_policy.empty();
-        if (options.initial_values.empty()) {
+        constexpr double useful_error = 1e-3; // as a share of a value
+        const bool has_earlier = !earlier_.values.empty() &&
+                                 earlier_.error_bound < useful_error * std::abs(earlier_.values[builder_.leaders[0]]);
+        const std::vector<double>& guess = has_earlier ? earlier_.values : options.initial_values;
+        const bool has_policy = guess.empty() && !options.initial_policy.empty();
+        if (guess.empty()) {
             search_.estimate(proof_.x);
         } else {
             proof_.x.resize(problem_.nodes());
             std::transform(builder_.leaders.begin(), builder_.leaders.end(), proof_.x.begin(),
-                           [&](Index state) { return known_.sign * initial_value(options, state); });
+                           [&](Index state) { return known_.sign * usable_guess(guess[state]); });
         }
         for (Index node = 0; has_policy && node < problem_.nodes(); ++node) {
             Index own = problem_.first_row[node];
@@ -95,6 +97,7 @@ private:
             });
         }
         InexactIteration::Goal goal = proof_.begin(share_);
+        level_step_ = goal.change;
         if (may_have_plateau() && problem_.nodes() >= least_plateau) {
             goal = proof_.charge_steps();
         }
@@ -127,7 +130,8 @@ private:
             const Index row = search_.policy[node];
             bool flat = problem_.exit_probability[row] == 0.0;
             for (Index at = problem_.first_link[row]; flat && at < problem_.first_link[row + 1]; ++at) {
-                flat = std::abs(proof_.x[problem_.next[at]] - proof_.x[node]) < level_share * std::abs(proof_.x[node]);
+                flat = std::abs(proof_.x[problem_.next[at]] - proof_.x[node]) * proof_.weight_of(proof_.x[node]) <
+                       level_step_;
             }
             count += flat ? 1 : 0;
         }
@@ -147,8 +151,7 @@ private:
                        [&](Index state) { return known_.precise_value(state); });
         component_.merge_plateaus([&](Index state, Index other) {
             const double step = std::abs((known_.precise_value(state) - known_.precise_value(other)).high);
-            return step < level_share * std::abs(known_.value[state]) &&
-                   step * proof_.weight_of(known_.value[state]) < most_level_step;
+            return step * proof_.weight_of(known_.value[state]) < level_step_;
         });
         builder_.build();
         search_.reset(factor_bytes_, false);
@@ -206,6 +209,7 @@ private:
     Enclosure& known_;
     Tolerance tolerance_;
     std::uint64_t factor_bytes_ = 0;
+    const Solution& earlier_;
     SolveMonitor& monitor_;
     Team team_;
     Component component_;
@@ -214,6 +218,9 @@ private:
     InexactIteration search_;
     ComponentProof proof_;
     double share_ = 0.0; // of each state's tolerance, which this component may use
+    /// Neighbours are level if their weighted values are this close. It is the first goal, so steps of that size add up
+    /// to little across the component.
+    double level_step_ = 0.0;
 };
 
 } // namespace cellwise::mdp::detail

@@ -114,7 +114,7 @@ private:
 
     void start() {
         for (std::size_t state = 0; state < options_.initial_values.size(); ++state) {
-            values_[state] = initial_value(options_, state);
+            values_[state] = usable_guess(options_.initial_values[state]);
         }
         if (options_.initial_values.empty() && !options_.initial_policy.empty()) {
             span_ = stats_.largest_reward;

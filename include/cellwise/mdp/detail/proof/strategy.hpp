@@ -49,7 +49,7 @@ private:
     bool solve_by_components(Tolerance aim) {
         const auto states = static_cast<Index>(table_.num_states());
         bool swept = false;
-        TopologicalSolver solver(table_, aim, monitor_);
+        TopologicalSolver solver(table_, aim, best_, monitor_);
         monitor_.begin_stage();
         monitor_.proceed();
         solved_ = solver.run([&](Index size) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace cellwise::mdp::detail {
@@ -42,18 +43,13 @@ public:
         for (std::size_t i = 0; i < (few ? survey.seeds.size() : 1); ++i) {
             discover(survey.seeds[i]);
         }
-        for (const Index state : component_.members) { // Forbidden rows may have cut the component into parts.
-            for (std::size_t level_end = problem.nodes(); problem.nodes() < leaders.size();) {
-                if (problem.nodes() == level_end) {
-                    level_end = leaders.size();
-                    ++depth;
-                }
-                append_node();
-            }
-            discover(state);
+        search();
+        for (std::size_t i = 0, followed = 0; i < component_.members.size(); search()) {
+            // Forbidden rows may have cut the component into parts, which no link leads to.
+            discover(followed < unlikely_.size() ? problem.next[unlikely_[followed++]] : component_.members[i++]);
         }
-        while (problem.nodes() < leaders.size()) {
-            append_node();
+        for (const Index at : std::exchange(unlikely_, {})) {
+            problem.next[at] = component_.index[problem.next[at]];
         }
     }
 
@@ -77,6 +73,8 @@ public:
 
 private:
     static constexpr Index unnumbered = no_index - 1;
+    /// A link with less than this share of its row's mean probability is followed last, or it would break up the flow.
+    static constexpr double unlikely_share = 0.05;
 
     template <class T>
     static std::vector<T>& clear(std::vector<T>& items, std::size_t room) {
@@ -90,6 +88,15 @@ private:
             component_.for_node_states(
                 state, [&](Index member) { component_.index[member] = static_cast<Index>(leaders.size()); });
             leaders.push_back(state);
+        }
+    }
+
+    void search() {
+        for (std::size_t level_end = problem.nodes(); problem.nodes() < leaders.size(); append_node()) {
+            if (problem.nodes() == level_end) {
+                level_end = leaders.size();
+                ++depth;
+            }
         }
     }
 
@@ -131,10 +138,16 @@ private:
             } else if (component_.index[next] == node) {
                 staying += p;
             } else {
-                discover(next);
+                const bool waits = component_.index[next] == unnumbered &&
+                                   p * static_cast<double>(table_.length(row)) < unlikely_share;
+                if (waits) {
+                    unlikely_.push_back(static_cast<Index>(problem.next.size()));
+                } else {
+                    discover(next);
+                }
                 linked += p;
                 problem.probability.push_back(p);
-                problem.next.push_back(component_.index[next]);
+                problem.next.push_back(waits ? next : component_.index[next]);
             }
         }
         const double scale = 1.0 / (linked + exiting + (1.0 - gamma) * staying);
@@ -157,6 +170,7 @@ private:
     const PackedTable& table_;
     Component& component_;
     Heartbeat& heartbeat_;
+    std::vector<Index> unlikely_; // those links, which hold a state until the search is over
 };
 
 } // namespace cellwise::mdp::detail

@@ -22,9 +22,10 @@ namespace cellwise::mdp::detail {
 
 class TopologicalSolver {
 public:
-    /// It works to `aim`, which may be finer than the tolerance of the options.
-    TopologicalSolver(const PackedTable& table, Tolerance aim, SolveMonitor& monitor)
-        : table_(table), aim_(aim), monitor_(monitor) {}
+    /// It works to `aim`, which may be finer than the tolerance of the options, and starts from `earlier` if that is
+    /// close.
+    TopologicalSolver(const PackedTable& table, Tolerance aim, const Solution& earlier, SolveMonitor& monitor)
+        : table_(table), aim_(aim), earlier_(earlier), monitor_(monitor) {}
 
     /// Returns whether every state was solved. `go_on(size)` is asked whenever a component is found to have at least
     /// that size.
@@ -92,13 +93,14 @@ private:
 
     CELLWISE_NOINLINE bool solve_cyclic(std::span<const Index> members) {
         if (!cyclic_) {
-            cyclic_.emplace(enclosure(), aim_, monitor_);
+            cyclic_.emplace(enclosure(), aim_, earlier_, monitor_);
         }
         return cyclic_->solve(members);
     }
 
     const PackedTable& table_;
     Tolerance aim_;
+    const Solution& earlier_;
     SolveMonitor& monitor_;
     std::optional<Enclosure> known_;
     std::optional<ComponentSolver> cyclic_;

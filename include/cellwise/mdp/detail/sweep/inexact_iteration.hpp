@@ -53,6 +53,7 @@ public:
         passes_ = 0.0;
         rounds_ = 0;
         improving_fits_ = {};
+        improving_.solved_runs = 0;
         factored_.clear();
         next_improving_ = nodes <= tiny_nodes ? 0 : first_improving;
         next_factoring_ = is_small_chain() ? first_chain_factoring : first_factoring;
@@ -90,6 +91,8 @@ public:
         const double most_passes = passes_ + (std::min)(least_passes + passes_per_root * root, goal.patience);
         double effort = first_effort;
         double last_change = 0.0;
+        bool eliminated = false; // whether the last round found the policy's values, so that only rounding is left
+        std::pair mark{infinity, passes_}; // the change when it last halved, and the work up to then
         double left = trust_policy ? evaluate(x, goal, goal.change, effort * trusted_effort, true) : infinity;
         for (std::uint64_t round = 0; passes_ < most_passes && monitor_.proceed(); ++round) {
             const SweepResult pass = sweeps_.improve(x, policy, direction(rounds_++), goal.weights, goal.least_reward);
@@ -98,7 +101,8 @@ public:
             if (!is_finite(pass.change) || !is_finite(pass.largest)) {
                 return false;
             }
-            if (pass.change <= enough || pass.largest > goal.ceiling) {
+            if (pass.change <= enough || pass.largest > goal.ceiling ||
+                (std::exchange(eliminated, false) && pass.switched == 0)) {
                 return true;
             }
             if (may_gain_ && rounds_ >= first_cycle_check && std::has_single_bit(rounds_) && has_gaining_cycle()) {
@@ -113,10 +117,14 @@ public:
             }
             if (end == ImprovingElimination::End::solved || factor(x)) {
                 passes_ += elimination_toll;
+                eliminated = true;
                 continue;
             }
             // If the pass changed little more than evaluation would have, the policy is good and deserves more effort.
             effort = pass.change < 2 * left && round > 0 ? 2 * effort : (std::max)(first_effort, effort / 2);
+            // So does one whose changes have stalled, as they do when all values are off by the same amount.
+            mark = pass.change < mark.first / 2 ? std::pair{pass.change, passes_} : mark;
+            effort = goal.from_below ? effort : (std::max)(effort, (passes_ - mark.second) / 2);
             if (pass.switched == 0 && passes_ > first_long_run) {
                 effort = (std::max)(effort, long_run_per_root * root);
             }
@@ -317,8 +325,14 @@ private:
         const std::uint64_t most_links = factor_bytes_ / Elimination::bytes_per_link;
         const std::uint64_t most_work = static_cast<std::uint64_t>(share * passes_) * problem_.pass_work() +
                                         (is_small_chain() ? small_chain_work : 0);
-        const bool fits = 2 * chain.out.links.size() + 4 * std::uint64_t{chain.size()} <= most_links &&
-                          Elimination(chain, monitor_.heartbeat).factor(factors_, most_work, most_links);
+        bool fits = 2 * chain.out.links.size() + 4 * std::uint64_t{chain.size()} <= most_links;
+        if (fits) {
+            Elimination elimination(chain, monitor_.heartbeat);
+            fits = elimination.factor(factors_, most_work, most_links);
+            passes_ += fits
+                           ? static_cast<double>(elimination.work()) / share / static_cast<double>(problem_.pass_work())
+                           : 0.0;
+        }
         factored_ = fits ? policy : std::vector<Index>{};
         if (!fits) {
             factors_ = {};
