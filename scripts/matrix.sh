@@ -37,7 +37,7 @@ provide_port() {
             provide make cmake libstb-dev -- "${test_tools[@]}"
             fetch_conda_forge
             ;;
-        asan | tsan) provide "${tests[@]}" clang-19 libclang-rt-19-dev ;;
+        asan | asan-quick | tsan) provide "${tests[@]}" clang-19 libclang-rt-19-dev ;;
         no-avx) provide "${tests[@]}" qemu-user ;;
         aarch64)
             provide "${tests[@]}" qemu-user g++-aarch64-linux-gnu
