@@ -44,7 +44,7 @@ cellwise_test_folder(mdp mdp)
 target_compile_definitions(test_mdp PRIVATE BOOST_NO_CXX98_FUNCTION_BASE=)
 
 cellwise_test_program(life -O1)
-foreach(folder life life/plane life/pattern life/analysis)
+foreach(folder life life/plane life/pattern life/analysis life/rules)
     cellwise_test_folder(life ${folder})
 endforeach()
 

@@ -126,11 +126,17 @@ public:
     }
 
     /// Makes `grid` the generation that rules see. It is not copied.
-    void read_from(const Grid<T>& grid) { cells_ = grid.data(); }
+    void read_from(const Grid<T>& grid) { read_from(grid.data(), grid.cols()); }
+
+    /// The same for rows that start `stride` cells apart. `step_rows` needs that to be the number of columns.
+    void read_from(const T* cells, std::int64_t stride) {
+        cells_ = cells;
+        stride_ = stride;
+    }
 
     CELLWISE_INLINE const T& operator[](Position p) const {
         if (is_inside(p.row, extent_.rows) && is_inside(p.col, extent_.cols)) {
-            return cells_[extent_.index(p)];
+            return cells_[p.row * stride_ + p.col];
         }
         return beyond_(*this, p.row, p.col);
     }
@@ -180,6 +186,18 @@ public:
         }
     }
 
+    /// Writes the next generation of a rectangle that does not touch an edge, in rows that start `out_stride` apart.
+    template <class R>
+    void step_inside(Position corner, Extent extent, R& rule, T* out, std::int64_t out_stride) const {
+        for (std::int64_t r = 0; r < extent.rows; ++r) {
+            const T* const cells = cells_ + (corner.row + r) * stride_;
+            Neighbourhood<T> around(*this, corner.row + r, {-stride_, stride_});
+            for (std::int64_t c = 0; c < extent.cols; ++c) {
+                out[r * out_stride + c] = static_cast<T>(rule(around.move_to(cells, corner.col + c)));
+            }
+        }
+    }
+
 private:
     /// The middle of a row is stepped this many cells at a time, into a local array. At plain -O2, g++ vectorises only
     /// a loop whose length is fixed and whose output cannot overlap its input. Sixteen bytes fill a vector.
@@ -225,10 +243,11 @@ private:
         const B& boundary = *static_cast<const B*>(self.boundary_);
         const Position landed{static_cast<std::int64_t>(boundary.fold(row, self.extent_.rows)),
                               static_cast<std::int64_t>(boundary.fold(col, self.extent_.cols))};
-        return self.extent_.contains(landed) ? self.cells_[self.extent_.index(landed)] : self.nothing_;
+        return self.extent_.contains(landed) ? self.cells_[landed.row * self.stride_ + landed.col] : self.nothing_;
     }
 
     const T* cells_ = nullptr;
+    std::int64_t stride_ = 0;
     Extent extent_;
     const void* boundary_;
     const T& (*beyond_)(const ExtendedGrid&, std::int64_t, std::int64_t);

@@ -21,7 +21,17 @@
 
 namespace cellwise::life {
 namespace detail {
+
 struct PatternAccess;
+
+inline void check_fits(Extent pattern, Position corner, Extent board) {
+    if (corner.row < 0 || corner.col < 0 || corner.row > board.rows - pattern.rows ||
+        corner.col > board.cols - pattern.cols) {
+        cellwise::detail::fail<std::out_of_range>(
+            {"a ", pattern, " pattern at ", corner, " does not fit on a ", board, " board"});
+    }
+}
+
 } // namespace detail
 
 /// A set of live cells, with value semantics. Empty space costs nothing, equal squares are stored once, and copies
@@ -107,12 +117,7 @@ public:
         if (empty()) {
             return;
         }
-        const Extent size = data_.box.extent;
-        if (corner.row < 0 || corner.col < 0 || corner.row > board.rows() - size.rows ||
-            corner.col > board.cols() - size.cols) {
-            cellwise::detail::fail<std::out_of_range>(
-                {"a ", size, " pattern at ", corner, " does not fit on a ", board.extent(), " board"});
-        }
+        detail::check_fits(data_.box.extent, corner, board.extent());
         detail::paint(*data_.tree, data_.tree->root, corner - data_.inset, board);
     }
 

@@ -6,6 +6,7 @@
 #include <cellwise/life/detail/rules/rule_text.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -41,11 +42,10 @@ public:
     /// as `HighLife`. Throws `std::invalid_argument`, which names the family of a rule that is not Life-like, or the
     /// column of a mistake.
     static Rule parse(std::string_view text) {
-        const detail::RuleMasks masks = detail::RuleReader(detail::expand_rule_name(text)).read();
-        Rule rule;
-        rule.birth_ = masks.birth;
-        rule.survival_ = masks.survival;
-        return rule;
+        const detail::BirthSurvival counts = detail::read_life_like(detail::expand_rule_name(text));
+        return Rule([&](bool alive, int neighbours) {
+            return (alive ? counts.survival : counts.birth)[static_cast<std::size_t>(neighbours)] != 0;
+        });
     }
 
     /// Bit n is set if a dead cell with n neighbours is born.

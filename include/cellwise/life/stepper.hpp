@@ -9,6 +9,7 @@
 #include <cellwise/life/advanced.hpp>
 #include <cellwise/life/detail/bounded/batch.hpp>
 #include <cellwise/life/detail/bounded/scheduler.hpp>
+#include <cellwise/life/detail/states/state_stepper.hpp>
 #include <cellwise/life/rule.hpp>
 
 #include <algorithm>
@@ -65,7 +66,9 @@ struct StepperOptions {
 template <class R = Conway, Boundary B = Dead>
 class Stepper {
     // As a constraint, this would be reported only after a list of every constructor.
-    static_assert(LifeRule<R>, "a Stepper's rule must be a functor (bool alive, int neighbours) -> bool");
+    static_assert(std::convertible_to<R, AnyRule>,
+                  "a Stepper's rule must be a functor (bool alive, int neighbours) -> bool");
+    using Held = std::conditional_t<LifeRule<R>, Rule, AnyRule>;
     static_assert(std::same_as<B, Dead> || std::same_as<B, Wrap>,
                   "a Stepper's boundary must be Dead or Wrap; life::step takes any other");
 
@@ -94,7 +97,7 @@ public:
                   static_cast<StepperOptions>(options).kernel) {}
 
     /// The rule that it runs.
-    [[nodiscard]] Rule rule() const { return rule_; }
+    [[nodiscard]] Held rule() const { return rule_; }
     /// The instruction set that it runs on.
     [[nodiscard]] Kernel kernel() const { return kernel_; }
 
@@ -140,6 +143,13 @@ public:
         return {count};
     }
 
+    /// The same for a grid of states.
+    template <std::same_as<Grid<std::uint8_t>> Cells, detail::GenerationCount Count = int>
+    Advanced advance(Cells& grid, Count generations = 1, const OnProgress& on_progress = {}) {
+        return detail::StateStepper(rule_, wraps, threads_.count(), kernel_)
+            .advance(grid, detail::checked_generations(generations), on_progress);
+    }
+
 private:
     static constexpr bool wraps = std::same_as<B, Wrap>;
     using Scheduler = detail::Scheduler<wraps>;
@@ -152,6 +162,8 @@ private:
             return detail::RulePolynomial(rule);
         }
     }
+
+    static Logic logic_of(const AnyRule& rule) { return logic_of(rule.life_like().value_or(Rule{})); }
 
     /// More threads than this would only wait for one another. The count is kept, since asking the system for it takes
     /// as long as a short run on a small board.
@@ -175,7 +187,7 @@ private:
         return {logic_, rule_(false, 0), kernel_};
     }
 
-    Rule rule_;
+    Held rule_;
     Logic logic_ = logic_of(rule_);
     Threads threads_;
     Kernel kernel_;

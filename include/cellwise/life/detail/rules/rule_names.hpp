@@ -1,4 +1,4 @@
-// The names of well-known Life-like rules.
+// The names of well-known rules.
 #pragma once
 
 #include <array>
@@ -38,6 +38,10 @@ inline constexpr auto named_rules = std::to_array<NamedRule>({
     {"replicator", "B1357/S1357"},
     {"seeds", "B2/S"},
     {"serviettes", "B234/S"},
+    {"briansbrain", "/2/3"},
+    {"starwars", "345/2/4"},
+    {"bosco", "R5,C0,M1,S34..58,B34..45,NM"},
+    {"boscosrule", "R5,C0,M1,S34..58,B34..45,NM"},
 });
 
 /// `name` in lower case, without the spaces and punctuation on which its spellings differ.
@@ -56,7 +60,7 @@ inline std::string rule_name_key(std::string_view name) {
     return key;
 }
 
-/// The B/S notation of the rule that `text` names, or else `text` itself.
+/// The notation of the rule that `text` names, or else `text` itself.
 inline std::string_view expand_rule_name(std::string_view text) {
     const std::string key = rule_name_key(text);
     for (const NamedRule& rule : named_rules) {

@@ -1,150 +1,172 @@
-// Reads a rule's text, and recognises the families that are not Life-like so as to refuse them by name.
+// Tells which notation a rule is in, and reads B/S notation with all its extensions: Hensel's letters, a number of
+// states for Generations, and a suffix for a hexagonal or von Neumann neighbourhood.
 #pragma once
 
-#include <cellwise/detail/error.hpp>
+#include <cellwise/life/detail/rules/rule_cursor.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 namespace cellwise::life::detail {
 
-using namespace cellwise::detail;
+/// A state is a byte.
+inline constexpr int most_states = 256;
 
-/// Bit n of each is set if a cell with n live neighbours is born, or survives.
-struct RuleMasks {
-    std::uint16_t birth = 0;
-    std::uint16_t survival = 0;
+enum class Notation : std::uint8_t { birth_survival, map, larger_than_life, wolfram, name };
+
+/// The first few characters decide.
+inline Notation notation_of(const RuleCursor& text) {
+    const auto letter_and_digit = [&](std::string_view letter) {
+        return text.sees(letter) && text.sees(text.digits, 1);
+    };
+    const std::string_view all = text.rest();
+    if (all.starts_with("MAP")) {
+        return Notation::map;
+    }
+    if (letter_and_digit("r") || (text.sees(text.digits) && all.find(',') < all.find_first_of(":/"))) {
+        return Notation::larger_than_life;
+    }
+    if (letter_and_digit("w")) {
+        return Notation::wolfram;
+    }
+    const bool two_halves = text.sees("bs") && text.sees("bs", 1) && !text.sees_letter(2);
+    return text.sees_letter(0) && text.sees_letter(1) && !two_halves ? Notation::name : Notation::birth_survival;
+}
+
+/// Hensel's letters tell apart the arrangements of a number of neighbours, up to rotation and reflection.
+inline constexpr std::string_view hensel_letters = "ceaiknjqrytwz";
+/// How many of those letters each count of neighbours uses. A count of 0 or 8 has one arrangement, and no letter.
+inline constexpr std::array<std::size_t, 9> letters_for_count{0, 2, 6, 10, 13, 10, 6, 2, 0};
+
+/// For each count of neighbours, a bit for each letter that applies. A count that stands alone has all its bits set.
+using CountLetters = std::array<std::uint16_t, 9>;
+inline constexpr std::uint16_t all_letters = 0xffff;
+
+struct BirthSurvival {
+    CountLetters birth{};
+    CountLetters survival{};
+    int states = 2;
+    char neighbourhood = 0;       // 'h', 'v', or 0 for Moore's
+    const char* family = nullptr; // what the notation shows it to be, unless that is Life-like
 };
 
 /// Letters may be of either case. As in Golly, `_` serves for `/`, and a half that is left out (`B234`) is empty.
-class RuleReader {
+class BirthSurvivalReader {
 public:
-    explicit RuleReader(std::string_view text) : text_(text.substr(0, text.find_last_not_of(spaces) + 1)) {
-        start_ = at_ = text_.empty() ? 0 : text_.find_first_not_of(spaces);
-    }
+    explicit BirthSurvivalReader(const RuleCursor& text) : text_(text) {}
 
-    RuleMasks read() {
-        refuse_names();
-        const char first = take_letter();
-        const std::uint16_t first_counts = take_counts();
-        const bool divided = take("/_");
-        const std::size_t second_start = at_;
-        const char second = take_letter();
-        if (first != 0 && second == first) {
-            at_ = second_start;
-            malformed(first == 'b' ? "B comes twice" : "S comes twice");
+    BirthSurvival read() {
+        if (text_.rest().empty()) {
+            text_.malformed("it is empty");
         }
-        const std::uint16_t second_counts = divided || second != 0 ? take_counts() : std::uint16_t{0};
-        refuse_ending();
-        if (first == 0 && second == 0 && !divided) {
-            malformed("expected a /, as in B3/S23 or 23/3");
+        const bool states_first = text_.sees(text_.digits, 1) && text_.take("g") != 0;
+        if (states_first) {
+            take_states();
         }
+        const char first = text_.take("bs");
+        const CountLetters first_counts = take_counts();
+        const bool divided = text_.take("/_") != 0;
+        if (first != 0 && text_.peek() == first) {
+            text_.malformed(first == 'b' ? "B comes twice" : "S comes twice");
+        }
+        const char second = text_.take("bs");
+        const CountLetters second_counts = divided || second != 0 ? take_counts() : CountLetters{};
         const bool birth_first = first == 'b' || second == 's';
-        return birth_first ? RuleMasks{first_counts, second_counts} : RuleMasks{second_counts, first_counts};
+        rule_.birth = birth_first ? first_counts : second_counts;
+        rule_.survival = birth_first ? second_counts : first_counts;
+
+        take_neighbourhood();
+        if (!states_first && text_.sees("/_") && text_.sees(text_.digits, text_.sees("cg", 1) ? 2 : 1)) {
+            text_.skip(text_.sees("cg", 1) ? 2 : 1);
+            take_states();
+            take_neighbourhood();
+        }
+        text_.expect_end("B3/S23 or 23/3");
+        if (first == 0 && second == 0 && !divided) {
+            text_.malformed("expected a /, as in B3/S23 or 23/3");
+        }
+        return rule_;
     }
 
 private:
-    static constexpr std::string_view spaces = " \t\r\n";
-    static constexpr std::string_view digits = "0123456789";
-    static constexpr std::string_view hensel_letters = "aceijknqrtwyz-";
-
-    /// The character `ahead` places on, in lower case, or 0 past the end.
-    [[nodiscard]] char peek(std::size_t ahead = 0) const {
-        const char c = at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
-
-    /// Whether the character `ahead` places on is one of `any`.
-    [[nodiscard]] bool sees(std::string_view any, std::size_t ahead = 0) const {
-        return any.find(peek(ahead)) != std::string_view::npos;
-    }
-
-    [[nodiscard]] bool sees_letter(std::size_t ahead) const { return peek(ahead) >= 'a' && peek(ahead) <= 'z'; }
-
-    bool take(std::string_view any) {
-        const bool seen = sees(any);
-        at_ += seen ? 1 : 0;
-        return seen;
-    }
-
-    char take_letter() {
-        const char letter = peek();
-        return take("bs") ? letter : '\0';
-    }
-
-    std::uint16_t take_counts() {
-        unsigned mask = 0;
-        for (; sees(digits); ++at_) {
-            if (peek() == '9') {
-                malformed("a cell has at most 8 neighbours");
+    CountLetters take_counts() {
+        CountLetters counts{};
+        while (text_.sees(text_.digits)) {
+            if (text_.peek() == '9') {
+                text_.malformed("a cell has at most 8 neighbours");
             }
-            mask |= 1U << (peek() - '0');
+            const auto count = static_cast<std::size_t>(text_.take(text_.digits) - '0');
+            counts[count] |= text_.sees(hensel_letters) || text_.sees("-") ? take_letters(count) : all_letters;
         }
-        if (mask != 0 && sees(hensel_letters)) {
-            refuse("a non-totalistic rule (Hensel notation)");
-        }
-        return static_cast<std::uint16_t>(mask);
+        return counts;
     }
 
-    /// Throws if the first few characters show that the rule is of another family.
-    void refuse_names() const {
-        if (text_.empty()) {
-            malformed("it is empty");
-        }
-        if (text_.substr(at_).starts_with("MAP")) {
-            refuse("a non-totalistic MAP rule");
-        }
-        if (sees("r") && sees(digits, 1)) {
-            refuse("a Larger than Life rule");
-        }
-        if (sees("wg") && sees(digits, 1)) {
-            refuse(sees("w") ? "a one-dimensional Wolfram rule" : "a multi-state Generations rule");
-        }
-        if (sees_letter(0) && sees_letter(1) && !(sees("bs") && sees("bs", 1) && !sees_letter(2))) {
-            refuse("an unknown name or a named rule table, which may be multi-state");
-        }
+    /// Takes `ak`, or `-ak` for all the letters but those.
+    std::uint16_t take_letters(std::size_t count) {
+        has_letters_ = true;
+        rule_.family = "a non-totalistic rule (Hensel notation)";
+        const bool negated = text_.take("-") != 0;
+        unsigned letters = 0;
+        do {
+            const std::size_t letter = hensel_letters.find(text_.peek());
+            if (letter >= letters_for_count[count]) {
+                text_.malformed(letters_for_count[count] == 0
+                                    ? message({"Hensel notation has no letters for ", count})
+                                    : message({"Hensel notation's letters for ", count, " are ",
+                                               hensel_letters.substr(0, letters_for_count[count])}));
+            }
+            letters |= 1U << letter;
+            text_.skip(1);
+        } while (text_.sees(hensel_letters));
+        return static_cast<std::uint16_t>(negated ? ~letters : letters);
     }
 
-    /// Throws if any text follows the counts, naming the family if that text shows it.
-    void refuse_ending() const {
-        const bool last = at_ + 1 == text_.size() || sees(":", 1);
-        if (at_ == text_.size()) {
+    void take_states() {
+        rule_.states = text_.take_number("the number of states", 2, most_states);
+        rule_.family = "a multi-state Generations rule";
+    }
+
+    void take_neighbourhood() {
+        if (rule_.neighbourhood != 0 || !text_.sees("hv")) {
             return;
         }
-        if (sees("/_") && (sees(digits, 1) || (sees("cg", 1) && sees(digits, 2)))) {
-            refuse("a multi-state Generations rule");
+        const bool hexagonal = text_.peek() == 'h';
+        if (has_letters_) {
+            text_.malformed("Hensel notation is not supported in a hexagonal or von Neumann rule");
         }
-        if (sees("hv") && last) {
-            refuse(sees("h") ? "a hexagonal rule" : "a von Neumann rule");
+        for (std::size_t count = hexagonal ? 7 : 5; count <= 8; ++count) {
+            if (rule_.birth[count] != 0 || rule_.survival[count] != 0) {
+                text_.malformed(hexagonal ? "a cell of a hexagonal rule has at most 6 neighbours"
+                                          : "a cell of a von Neumann rule has at most 4 neighbours");
+            }
         }
-        malformed(sees(":") ? "a bounded-grid suffix is no part of a rule; give the board its size and boundary"
-                            : "expected a form such as B3/S23 or 23/3");
+        rule_.neighbourhood = text_.take("hv");
+        rule_.family = hexagonal ? "a hexagonal rule" : "a von Neumann rule";
     }
 
-    /// The text as a message may show it: short, and with no control characters.
-    [[nodiscard]] CELLWISE_COLD std::string quoted() const {
-        constexpr std::size_t longest = 60; // enough for any Life-like rule with a suffix, and still part of one line
-        std::string shown = "\"";
-        for (const char c : text_.substr(start_, longest)) {
-            shown += c >= ' ' && c <= '~' ? c : '?';
-        }
-        shown += text_.size() - start_ > longest ? "...\"" : "\"";
-        return shown;
-    }
-
-    [[noreturn]] CELLWISE_COLD void refuse(const char* family) const {
-        fail({"rule ", quoted(), " is ", family, "; only Life-like rules such as B3/S23 are supported"});
-    }
-
-    [[noreturn]] CELLWISE_COLD void malformed(const char* why) const {
-        fail({"rule ", quoted(), " is malformed at column ", at_ - start_ + 1, ": ", why});
-    }
-
-    std::string_view text_;
-    std::size_t start_ = 0;
-    std::size_t at_ = 0;
+    RuleCursor text_;
+    BirthSurvival rule_;
+    bool has_letters_ = false;
 };
+
+/// Reads a Life-like rule, and refuses one of any other family by that family's name.
+inline BirthSurvival read_life_like(std::string_view rule) {
+    constexpr const char* advice = "; only Life-like rules such as B3/S23 are supported here";
+    const RuleCursor text(rule);
+    switch (notation_of(text)) {
+    case Notation::map: text.refuse("a non-totalistic MAP rule", advice);
+    case Notation::larger_than_life: text.refuse("a Larger than Life rule", advice);
+    case Notation::wolfram: text.refuse("a one-dimensional Wolfram rule", advice);
+    case Notation::name: text.refuse("an unknown name or a named rule table, which may be multi-state", advice);
+    case Notation::birth_survival: break;
+    }
+    const BirthSurvival counts = BirthSurvivalReader(text).read();
+    if (counts.family != nullptr) {
+        text.refuse(counts.family, advice);
+    }
+    return counts;
+}
 
 } // namespace cellwise::life::detail
