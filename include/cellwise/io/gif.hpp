@@ -4,9 +4,12 @@
 #include <cellwise/detail/error.hpp>
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/extent.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/board_painter.hpp>
 #include <cellwise/io/detail/picture/gif_encoder.hpp>
-#include <cellwise/io/detail/picture/raster.hpp>
 
+#include <concepts>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <stdexcept>
@@ -22,6 +25,8 @@ struct GifOptions {
     int height = 640;
     /// How long a frame shows, rounded to a multiple of 10: from 20, since browsers slow anything faster, to 655,350.
     int frame_milliseconds = 100;
+    /// As in `PngOptions`.
+    std::vector<std::uint32_t> colours{};
 };
 
 /// Writes a looping animation frame by frame, each as `board_png` draws it. It holds one frame in memory. The file at
@@ -33,24 +38,21 @@ class GifWriter {
 public:
     /// For boards of `extent`. Throws `std::invalid_argument` for a bad option or an extent with no cells.
     GifWriter(const std::filesystem::path& path, Extent extent, const GifOptions& options = {})
-        : scale_(extent, options.width, options.height) {
+        : painter_({extent, options.width, options.height}, options.colours) {
         constexpr int unit = 10; // A GIF counts hundredths of a second, in 16 bits.
         detail::picture::check_size("frame_milliseconds", options.frame_milliseconds, 2 * unit, 0xffff * unit);
         centiseconds_ = (options.frame_milliseconds + unit / 2) / unit;
-        encoder_ = std::make_unique<detail::picture::GifEncoder>(path, scale_.pixels());
+        encoder_ = std::make_unique<detail::picture::GifEncoder>(path, painter_.scale().pixels(), painter_.palette());
     }
 
     /// Appends a frame, with the cells in `marks` in red. Throws `std::invalid_argument` if `board` has another extent,
     /// and `std::out_of_range` for a mark outside it. Neither changes anything.
-    void add(const BitGrid& board, const std::vector<Position>& marks = {}) {
-        check_open();
-        if (board.extent() != scale_.blocks.cells) {
-            cellwise::detail::fail({"the frames of this GIF are ", scale_.blocks.cells, ", not ", board.extent()});
-        }
-        detail::picture::Pixels frame = detail::picture::board_pixels(board, scale_, marks);
-        auto encoder = std::move(encoder_); // An exception then closes the writer.
-        encoder->add(std::move(frame), centiseconds_);
-        encoder_ = std::move(encoder);
+    void add(const BitGrid& board, const std::vector<Position>& marks = {}) { add_frame(board, marks); }
+
+    /// The same for a grid of states. It also throws `std::out_of_range` for a state that has no colour.
+    template <std::same_as<Grid<std::uint8_t>> States>
+    void add(const States& board, const std::vector<Position>& marks = {}) {
+        add_frame(board, marks);
     }
 
     /// Puts the file in place. Throws `std::logic_error`, and changes nothing, if there is no frame yet.
@@ -63,13 +65,25 @@ public:
     }
 
 private:
+    template <class Board>
+    void add_frame(const Board& board, const std::vector<Position>& marks) {
+        check_open();
+        if (const Extent extent = painter_.scale().blocks.cells; board.extent() != extent) {
+            cellwise::detail::fail({"the frames of this GIF are ", extent, ", not ", board.extent()});
+        }
+        detail::picture::Pixels frame = painter_.paint(board, marks);
+        auto encoder = std::move(encoder_); // An exception then closes the writer.
+        encoder->add(std::move(frame), centiseconds_);
+        encoder_ = std::move(encoder);
+    }
+
     void check_open() const {
         if (!encoder_) {
             throw std::logic_error("this GifWriter is closed: it has finished, failed or been moved from");
         }
     }
 
-    detail::picture::RasterScale scale_;
+    detail::picture::BoardPainter painter_;
     int centiseconds_ = 0;
     std::unique_ptr<detail::picture::GifEncoder> encoder_;
 };

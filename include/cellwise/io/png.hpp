@@ -5,11 +5,14 @@
 
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/board_painter.hpp>
 #include <cellwise/io/detail/picture/png_encoder.hpp>
 #include <cellwise/io/detail/picture/raster.hpp>
 #include <cellwise/io/detail/picture/shaded_grid.hpp>
 #include <cellwise/io/picture.hpp>
 
+#include <concepts>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +29,19 @@ struct PngOptions {
     std::optional<double> high{};
     /// Cells of a board to draw in red, such as the one where a walker stands.
     std::vector<Position> marks{};
+    /// 0xRRGGBB for each state of a board, such as an `AnyRule`'s `colours()`. With none, a board has two states.
+    std::vector<std::uint32_t> colours{};
 };
+
+namespace detail::picture {
+
+template <class Board>
+std::string draw_board_png(const Board& board, const PngOptions& options) {
+    const BoardPainter painter({board.extent(), options.width, options.height}, options.colours);
+    return encode_png(painter.paint(board, options.marks), painter.palette());
+}
+
+} // namespace detail::picture
 
 /// `grid` in the colours of `heat_map_svg`. Scaled down, a pixel is the mean of its cells. It reads each cell once.
 /// Throws `std::invalid_argument` for a bad option, or a grid with no cells.
@@ -44,9 +59,14 @@ std::string heat_map_png(const Grid<T>& grid, const PngOptions& options = {}) {
 /// live cell is lit, and the more brightly the more it has. Throws `std::invalid_argument` for a bad size, or a board
 /// with no cells, and `std::out_of_range` for a mark outside it.
 inline std::string board_png(const BitGrid& board, const PngOptions& options = {}) {
-    namespace picture = detail::picture;
-    const picture::RasterScale scale(board.extent(), options.width, options.height);
-    return picture::encode_png(picture::board_pixels(board, scale, options.marks), picture::board_palette);
+    return detail::picture::draw_board_png(board, options);
+}
+
+/// The same for a grid of states, in `options.colours`. Scaled down, a pixel shows the commonest of its states other
+/// than 0. Also throws `std::out_of_range` for a state that has no colour.
+template <std::same_as<Grid<std::uint8_t>> States>
+std::string board_png(const States& board, const PngOptions& options = {}) {
+    return detail::picture::draw_board_png(board, options);
 }
 
 } // namespace cellwise::io

@@ -3,6 +3,7 @@
 
 #include <cellwise/detail/error.hpp>
 #include <cellwise/life/automaton.hpp>
+#include <cellwise/life/detail/rules/colours.hpp>
 #include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/detail/rules/notations.hpp>
 #include <cellwise/life/detail/rules/tabulate.hpp>
@@ -119,8 +120,10 @@ public:
     /// The farthest row or column that a cell's next state depends on.
     [[nodiscard]] int radius() const { return data_->radius; }
 
-    /// 0xRRGGBB for each state, or none if the rule does not say.
-    [[nodiscard]] std::vector<std::uint32_t> colours() const { return data_->colours; }
+    /// 0xRRGGBB for each state: the rule's own, or else yellow on near-black with higher states fading to blue.
+    [[nodiscard]] std::vector<std::uint32_t> colours() const {
+        return data_->colours.empty() ? detail::default_colours(data_->states) : data_->colours;
+    }
 
     /// The same rule as a `Rule`, if it is one.
     [[nodiscard]] std::optional<Rule> life_like() const {

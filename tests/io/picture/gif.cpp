@@ -76,6 +76,26 @@ TEST_CASE("each frame of a GIF shows its board, though only changes are stored")
     CHECK(holds(bytes, "NETSCAPE2.0"));
 }
 
+TEST_CASE("a GIF has a colour for each state") {
+    const Scratch scratch;
+    for (const unsigned states : {2U, 3U, 7U, 256U}) {
+        cw::io::GifOptions options{.width = 30};
+        for (unsigned state = 0; state < states; ++state) {
+            options.colours.push_back(state << 8);
+        }
+        cw::Grid<std::uint8_t> grid = noise({30, 30});
+        Image expected(grid.extent());
+        for (const cw::Position p : grid.extent().positions()) {
+            grid[p] = static_cast<std::uint8_t>(grid[p] % states);
+            expected[p] = {0, grid[p], 0};
+        }
+        cw::io::GifWriter gif(scratch / "a.gif", grid.extent(), options);
+        gif.add(grid);
+        gif.finish();
+        CHECK(decode_gif(scratch / "a.gif").frames.at(0) == expected);
+    }
+}
+
 TEST_CASE("one live cell shows in a GIF of a large board") {
     const Scratch scratch;
     cw::BitGrid board(4096, 4096);

@@ -130,3 +130,22 @@ TEST_CASE("a PNG needs cells and a size") {
     CHECK_FAILS(cw::io::heat_map_png(noise({1, 1}), {.height = 0}), std::invalid_argument, "from 1 to 8192, not 0");
     CHECK_FAILS(cw::io::heat_map_png(noise({1, 1}), {.high = infinite}), std::invalid_argument, "must be finite");
 }
+
+TEST_CASE("states are drawn in their colours, and a block shows its commonest one") {
+    const auto grid = cw::Grid<std::uint8_t>::from_rows({{0, 0, 1, 2}, {0, 2, 1, 1}});
+    const std::vector<std::uint32_t> colours{0xffffff, 0x102030, 0xa0b0c0};
+    const std::vector<picture::Rgb> rgb{{0xff, 0xff, 0xff}, {0x10, 0x20, 0x30}, {0xa0, 0xb0, 0xc0}};
+    const Image image = decode_png(cw::io::board_png(grid, {.width = 24, .marks = {{0, 0}}, .colours = colours}));
+    CHECK(image[{0, 0}] == picture::board_palette[picture::mark_pixel]);
+    CHECK(image[{0, 6}] == rgb[0]);
+    CHECK(image[{6, 6}] == rgb[2]);
+    CHECK(image[{5, 6}] == picture::Rgb{0xe8, 0xe5, 0xe1}); // A grid line is darker than a light background.
+    CHECK(decode_png(cw::io::board_png(grid, {.width = 2, .colours = colours})) ==
+          Image::from_rows({{rgb[2], rgb[1]}}));
+    CHECK(decode_png(cw::io::board_png(cw::BitGrid(grid), {.colours = colours}))[{200, 200}] == rgb[1]);
+
+    CHECK_FAILS(cw::io::board_png(grid), std::out_of_range, "cell (0, 3) is in state 2");
+    CHECK_FAILS(cw::io::board_png(grid, {.colours = {0}}), std::invalid_argument, "2 to 256 states, not 1");
+    CHECK_FAILS(cw::io::board_png(grid, {.marks = {{0, 0}}, .colours = std::vector<std::uint32_t>(255)}),
+                std::invalid_argument, "no colour left");
+}

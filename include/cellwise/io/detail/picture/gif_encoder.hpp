@@ -9,10 +9,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <exception>
 #include <filesystem>
 #include <memory>
 #include <new>
+#include <span>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -45,22 +47,21 @@ inline ChangedRect changed_rect(const Pixels& before, const Pixels& after) {
     return end.row == 0 ? ChangedRect{{0, 0}, {1, 1}} : ChangedRect{first, {end.row - first.row, end.col - first.col}};
 }
 
-/// Writes a looping GIF in the colours of a board. After any exception it may only be destroyed.
+/// Writes a looping GIF with up to 256 colours. After any exception it may only be destroyed.
 class GifEncoder {
 public:
-    GifEncoder(const std::filesystem::path& path, Extent size) : file_(path) {
+    GifEncoder(const std::filesystem::path& path, Extent size, std::span<const Rgb> palette) : file_(path) {
         int error = 0;
         gif_.reset(EGifOpen(this, &GifEncoder::receive, &error));
         if (!gif_) {
             throw std::bad_alloc();
         }
-        std::array<GifColorType, board_palette.size()> colours{};
-        std::transform(board_palette.begin(), board_palette.end(), colours.begin(),
+        std::array<GifColorType, shade_count> colours{};
+        std::transform(palette.begin(), palette.end(), colours.begin(),
                        [](Rgb colour) { return GifColorType{colour.red, colour.green, colour.blue}; });
-        constexpr int bits_per_pixel = 3;
+        const auto bits_per_pixel = static_cast<int>(std::bit_width(palette.size() - 1));
         constexpr int bits_per_primary = 8;
-        static_assert(board_palette.size() == 1U << bits_per_pixel);
-        const ColorMapObject map{static_cast<int>(colours.size()), bits_per_pixel, false, colours.data()};
+        const ColorMapObject map{1 << bits_per_pixel, bits_per_pixel, false, colours.data()};
         EGifSetGifVersion(gif_.get(), true);
         check(EGifPutScreenDesc(gif_.get(), static_cast<int>(size.cols), static_cast<int>(size.rows), bits_per_primary,
                                 0, &map));
