@@ -30,29 +30,37 @@ namespace detail {
 /// Where Golly puts the top left cell of a bounded grid.
 constexpr Position grid_corner(Extent extent) { return {-(extent.rows / 2), -(extent.cols / 2)}; }
 
-inline bool lies_within(const life::Pattern& pattern, Extent extent) {
-    const auto [corner, size] = pattern.bounding_box();
+/// Whether a pattern with this bounding box lies within the grid.
+inline bool lies_within(const life::Box& box, Extent extent) {
+    const auto [corner, size] = box;
     const Position first = grid_corner(extent);
-    return pattern.empty() || (corner.row >= first.row && corner.row + size.rows <= first.row + extent.rows &&
+    return size.rows == 0 || (corner.row >= first.row && corner.row + size.rows <= first.row + extent.rows &&
                                corner.col >= first.col && corner.col + size.cols <= first.col + extent.cols);
 }
 
 /// The message for a pattern that has cells outside its grid.
-inline std::string overhang_text(const life::Pattern& pattern, const Bounds& bounds) {
-    return cellwise::detail::message({"the pattern (", pattern.bounding_box(), ") does not lie within its ", bounds,
+inline std::string overhang_text(const life::Box& box, const Bounds& bounds) {
+    return cellwise::detail::message({"the pattern (", box, ") does not lie within its ", bounds,
                                       " grid (", life::Box{grid_corner(bounds.extent), bounds.extent}, ")"});
+}
+
+/// The whole bounded grid as a `Board`, on which `pattern.place` draws.
+template <class Board, class Cells>
+Board whole_grid(const Cells& pattern, const Bounds& bounds) {
+    const life::Box box = pattern.bounding_box();
+    if (!lies_within(box, cellwise::detail::checked_extent(bounds.extent))) {
+        throw std::out_of_range(overhang_text(box, bounds));
+    }
+    Board board(bounds.extent);
+    pattern.place(board, Position{} + (box.corner - grid_corner(bounds.extent)));
+    return board;
 }
 
 } // namespace detail
 
 /// The whole bounded grid, with the pattern where Golly has it. Throws `std::out_of_range` if a live cell is outside.
 inline BitGrid bounded_board(const life::Pattern& pattern, const Bounds& bounds) {
-    if (!detail::lies_within(pattern, cellwise::detail::checked_extent(bounds.extent))) {
-        throw std::out_of_range(detail::overhang_text(pattern, bounds));
-    }
-    BitGrid board(bounds.extent);
-    pattern.place(board, Position{} + (pattern.bounding_box().corner - detail::grid_corner(bounds.extent)));
-    return board;
+    return detail::whole_grid<BitGrid>(pattern, bounds);
 }
 
 /// The inverse of `bounded_board`.

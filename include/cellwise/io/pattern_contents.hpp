@@ -50,14 +50,15 @@ struct PatternFile {
     }
 };
 
-/// `generation_offset + generation` in decimal. Throws `std::invalid_argument` if the offset is not all digits.
-inline std::string generation_text(const PatternFile& file) {
-    const std::string& offset = file.generation_offset;
+namespace detail {
+
+/// The sum of a number in decimal digits and another.
+inline std::string generation_sum(const std::string& offset, std::uint64_t generation) {
     if (const std::size_t at = offset.find_first_not_of("0123456789"); at != std::string::npos) {
         cellwise::detail::fail({"generation_offset must be decimal digits, but character ", at + 1, " is not one"});
     }
     std::string sum = offset.substr((std::min)(offset.find_first_not_of('0'), offset.size()));
-    std::uint64_t carry = file.generation;
+    std::uint64_t carry = generation;
     for (std::size_t place = sum.size(); place > 0; --place) {
         char& digit = sum[place - 1];
         const std::uint64_t column = carry % 10 + static_cast<std::uint64_t>(digit - '0');
@@ -65,6 +66,13 @@ inline std::string generation_text(const PatternFile& file) {
         carry = carry / 10 + column / 10;
     }
     return carry == 0 && !sum.empty() ? sum : cellwise::detail::number_text(carry) + sum;
+}
+
+} // namespace detail
+
+/// `generation_offset + generation` in decimal. Throws `std::invalid_argument` if the offset is not all digits.
+inline std::string generation_text(const PatternFile& file) {
+    return detail::generation_sum(file.generation_offset, file.generation);
 }
 
 } // namespace cellwise::io

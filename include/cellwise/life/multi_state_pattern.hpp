@@ -5,6 +5,9 @@
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/grid.hpp>
 #include <cellwise/life/box.hpp>
+#include <cellwise/life/detail/pattern/byte_cells.hpp>
+#include <cellwise/life/detail/pattern/layers.hpp>
+#include <cellwise/life/detail/pattern/state_tree.hpp>
 #include <cellwise/life/pattern.hpp>
 
 #include <algorithm>
@@ -13,12 +16,10 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
+#include <vector>
 
 namespace cellwise::life {
 namespace detail {
-
-/// One pattern for each bit of a state, with the lowest first.
-using BitPlanes = std::array<Pattern, 8>;
 
 struct BitPlaneAccess;
 
@@ -55,25 +56,27 @@ public:
         if (state < 1 || state > 255) {
             cellwise::detail::fail({"in_state needs a state from 1 to 255, not ", state});
         }
-        Pattern cells = occupied_;
-        for (std::size_t bit = 0; bit < bits_.size(); ++bit) {
-            const Pattern set = cells & bits_[bit];
-            cells = (state >> bit & 1) != 0 ? set : cells ^ set;
+        if (planes_in_use() <= 1) {
+            return state == highest_state() ? occupied_ : Pattern();
         }
-        return cells;
+        return detail::StateTree(bits_).select(
+            [&](const detail::StateBlock& block) { return block.in_state(static_cast<unsigned>(state)); });
     }
 
     /// The highest state of any cell.
     [[nodiscard]] int highest_state() const {
-        int highest = 0;
-        Pattern cells = occupied_;
-        for (std::size_t bit = bits_.size(); bit-- > 0;) {
-            if (const Pattern set = cells & bits_[bit]; !set.empty()) {
-                cells = set;
-                highest |= 1 << bit;
+        unsigned highest = 0;
+        if (planes_in_use() <= 1) {
+            for (std::size_t bit = 0; bit < bits_.size(); ++bit) {
+                highest |= bits_[bit].empty() ? 0U : 1U << bit;
+            }
+        } else {
+            const detail::StateTree tree(bits_);
+            for (const detail::StateBlock& block : tree.blocks()) {
+                highest = (std::max)(highest, block.highest_state());
             }
         }
-        return highest;
+        return static_cast<int>(highest);
     }
 
     /// These three are those of `occupied()`.
@@ -84,12 +87,10 @@ public:
     /// The bytes that hold the cells, which copies share.
     [[nodiscard]] std::uint64_t memory_used() const {
         std::uint64_t bytes = 0;
-        int planes = 0;
         for (const Pattern& plane : bits_) {
             bytes += plane.memory_used();
-            planes += plane.empty() ? 0 : 1;
         }
-        return bytes + (planes > 1 ? occupied_.memory_used() : 0);
+        return bytes + (planes_in_use() > 1 ? occupied_.memory_used() : 0);
     }
 
     /// Moved by `step`, in constant time.
@@ -109,19 +110,31 @@ public:
         }
         const Box box = bounding_box();
         detail::check_fits(box.extent, corner, grid.extent());
-        const auto for_each_cell = [&](const Pattern& cells, const auto& change) {
-            const Position start = corner + (cells.bounding_box().corner - box.corner);
-            for_each_run(detail::PatternAccess::data(cells), [&](auto row, auto col, auto length) {
-                std::uint8_t* const run =
-                    &grid[start + Offset{static_cast<std::int64_t>(row), static_cast<std::int64_t>(col)}];
-                std::transform(run, run + length, run, change);
-            });
-        };
-        for_each_cell(occupied_, [](std::uint8_t) { return std::uint8_t{0}; });
-        for (std::size_t bit = 0; bit < bits_.size(); ++bit) {
-            if (!bits_[bit].empty()) {
-                for_each_cell(bits_[bit],
-                              [&](std::uint8_t cell) { return static_cast<std::uint8_t>(cell | 1U << bit); });
+        const BitGrid occupied = occupied_.to_board();
+        std::vector<BitGrid> planes;
+        for (const Pattern& plane : bits_) {
+            BitGrid& board = planes.emplace_back(plane.empty() ? Extent{} : box.extent);
+            if (!plane.empty()) {
+                plane.place(board, Position{} + (plane.bounding_box().corner - box.corner));
+            }
+        }
+        for (std::int64_t r = 0; r < box.extent.rows; ++r) {
+            const std::span<std::uint8_t> row =
+                grid.row(corner.row + r)
+                    .subspan(static_cast<std::size_t>(corner.col), static_cast<std::size_t>(box.extent.cols));
+            const auto words = occupied.words(r);
+            for (std::size_t i = 0; i < words.size(); ++i) {
+                if (words[i] == 0) {
+                    continue;
+                }
+                detail::ByteCells cells(detail::cells_of_word(row, i));
+                cells.clear(words[i]);
+                for (std::size_t bit = 0; bit < planes.size(); ++bit) {
+                    if (!bits_[bit].empty()) {
+                        cells.set_bit(bit, planes[bit].words(r)[i]);
+                    }
+                }
+                cells.store(detail::cells_of_word(row, i));
             }
         }
     }
@@ -138,31 +151,41 @@ public:
 
 private:
     friend detail::BitPlaneAccess;
+    template <class Builder, detail::AnyCells Cells>
+    friend class detail::Layers;
+
+    MultiStatePattern(const detail::BitPlanes& bits, const Pattern& occupied) : bits_(bits), occupied_(occupied) {}
 
     explicit MultiStatePattern(const detail::BitPlanes& bits) : bits_(bits) {
+        if (planes_in_use() > 1) {
+            occupied_ = detail::StateTree(bits_).select([](const auto& block) { return block.occupied(); });
+            return;
+        }
         for (const Pattern& plane : bits_) {
-            occupied_ |= plane;
+            occupied_ = plane.empty() ? occupied_ : plane;
         }
     }
 
-    static detail::BitPlanes split(const Grid<std::uint8_t>& grid, Position corner) {
-        unsigned used = 0;
-        for (const std::uint8_t cell : grid) {
-            used |= cell;
-        }
-        detail::BitPlanes bits;
-        for (std::size_t bit = 0; used >> bit != 0; ++bit) {
-            BitGrid plane(grid.extent());
-            for (std::int64_t r = 0; r < grid.rows(); ++r) {
-                const std::span<const std::uint8_t> cells = grid.row(r);
-                const std::span<std::uint64_t> words = cellwise::detail::BitGridWords::row(plane, r);
-                for (std::size_t c = 0; c < cells.size(); ++c) {
-                    words[c / 64] |= (std::uint64_t{cells[c]} >> bit & 1) << c % 64;
-                }
+    [[nodiscard]] std::ptrdiff_t planes_in_use() const {
+        return std::count_if(bits_.begin(), bits_.end(), [](const Pattern& plane) { return !plane.empty(); });
+    }
+
+    static MultiStatePattern split(const Grid<std::uint8_t>& grid, Position corner) {
+        detail::StateRows<MultiStatePattern> layers;
+        for (std::int64_t r = 0; r < grid.rows() && grid.cols() > 0; ++r) {
+            const std::span<const std::uint8_t> row = grid.row(r);
+            for (std::size_t i = 0; 64 * i < row.size(); ++i) {
+                const detail::ByteCells cells(detail::cells_of_word(row, i));
+                const unsigned used = cells.bits_in_use();
+                layers.admit(used);
+                layers.for_each([&](detail::RowBuilder& rows, unsigned mask) {
+                    if ((used & mask) != 0) {
+                        rows.add_word(static_cast<std::uint64_t>(r), i, cells.having(mask));
+                    }
+                });
             }
-            bits[bit] = Pattern(plane, corner);
         }
-        return bits;
+        return layers.finish_at(corner);
     }
 
     detail::BitPlanes bits_;

@@ -6,7 +6,7 @@
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/limits.hpp>
 #include <cellwise/io/parse_error.hpp>
-#include <cellwise/io/pattern_contents.hpp>
+#include <cellwise/life/detail/pattern/layers.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -17,6 +17,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace cellwise::io::detail {
 
@@ -65,28 +66,38 @@ inline std::optional<std::string_view> hash_rule(std::string_view line) {
 /// Whether the text where a rule could stand is ordinary words instead. "1/2 speed ship" starts with a rule in the old
 /// notation only by chance, unlike "23/36 (old)" and "23/36 HighLife". And no rule's name is as long as "is for
 /// rocket".
-inline bool is_prose(std::string_view text) {
+inline bool is_prose(std::string_view text, const RuleSource& rules) {
     const auto [rule, remark] = split_rule_remark(text);
     if (starts_like_number(rule)) {
-        return !remark.empty() && remark.find_first_of("([#!;-") != 0 && !is_supported_rule(remark);
+        return !remark.empty() && remark.find_first_of("([#!;-") != 0 && !rules.supports(remark);
     }
     std::string_view rest = rule;
     const bool has_digit = take_word(rest).find_first_of("0123456789") != std::string_view::npos;
     take_word(rest);
-    return !has_digit && !take_word(rest).empty() && !is_supported_rule(rule);
+    return !has_digit && !take_word(rest).empty() && !rules.supports(rule);
 }
+
+/// What a file says besides its cells and its rule.
+struct FileDetails {
+    std::uint64_t generation = 0;
+    std::vector<std::string> comments;
+    std::string generation_offset;
+};
 
 /// A file that is being read. An error's place is given as a view into its text, from which the line and column follow.
 class PatternInput {
 public:
-    /// `fixed_rule` is null, or has the rule and bounds that replace the file's.
-    PatternInput(std::string_view text, std::string source, const Limits& limits, const PatternFile* fixed_rule)
-        : text_(text), source_(std::move(source)), limits_(limits), fixed_rule_(fixed_rule), lines_(text),
-          line_(text.substr(0, 0)) {}
+    /// If there is a `fixed_rule`, it has been chosen from `rules`, and replaces the file's.
+    PatternInput(std::string_view text, std::string source, const Limits& limits, RuleSource& rules,
+                 const std::optional<RuleField>& fixed_rule)
+        : text_(text), source_(std::move(source)), limits_(limits), rules_(&rules), fixed_rule_(fixed_rule),
+          lines_(text), line_(text.substr(0, 0)) {}
 
     [[nodiscard]] std::string_view text() const { return text_; }
     [[nodiscard]] const Limits& limits() const { return limits_; }
-    PatternFile& file() { return file_; }
+    [[nodiscard]] const RuleSource& rules() const { return *rules_; }
+    [[nodiscard]] bool has_fixed_rule() const { return fixed_rule_.has_value(); }
+    FileDetails& file() { return file_; }
 
     /// Moves to the next line, if there is one.
     bool next_line() {
@@ -116,10 +127,33 @@ public:
         fail_limit(line_, "the pattern covers too many squares", "pattern_squares", limits_.pattern_squares);
     }
 
-    /// If the rule is refused too, that is reported instead, since it names the family.
-    [[noreturn]] void fail_multi_state(std::string_view at) {
-        resolve_rule();
-        fail(at, {"this is a multi-state pattern; only live and dead cells are supported"});
+    /// Notes where a cell's state is given. The rule may come later, so `check_states` judges it.
+    void note_state(unsigned state, std::string_view at) {
+        constexpr unsigned highest_state = life::detail::most_states - 1;
+        if (state > (new_highs_.empty() ? 1 : new_highs_.back().state)) {
+            if (state > highest_state) {
+                fail(at, {"state ", state, " is past the highest that there can be, which is ", highest_state});
+            }
+            new_highs_.push_back({state, at});
+        }
+    }
+
+    /// Whether the file is LifeHistory, and the caller has given it a two-state rule. Its odd states are then live.
+    [[nodiscard]] bool keeps_odd_states() const {
+        return fixed_rule_ && fixed_rule_->states == 2 &&
+               life::detail::rule_name_key(without_suffix(rule_)) == "lifehistory";
+    }
+
+    /// Throws `ParseError` at the first cell in a state that a rule with this many does not have.
+    void check_states(int rule_states) const {
+        constexpr int history_states = 7;
+        const int states = keeps_odd_states() ? history_states : rule_states;
+        for (const auto& [state, at] : new_highs_) {
+            if (state >= static_cast<unsigned>(states)) {
+                fail(at, {"this multi-state pattern has a cell in state ", state,
+                          ", but under its rule only states 0 to ", states - 1, " are supported"});
+            }
+        }
     }
 
     template <class Number>
@@ -188,7 +222,9 @@ public:
     /// parsed until `resolve_rule`. A remark after the rule is kept as a comment.
     void set_rule(std::string_view text) {
         const auto [rule, remark] = split_rule_remark(text);
-        rule_ = rule.empty() ? rule_ : rule;
+        if (!rule.empty()) {
+            set_implied_rule(rule, rule);
+        }
         if (!remark.empty()) {
             add_comment(remark.substr(starts_with_marker(remark) ? 1 : 0));
         }
@@ -197,21 +233,48 @@ public:
     /// The same for a line that is a comment unless it gives a rule. Returns whether it did.
     bool set_rule_if_any(std::string_view text) {
         const std::string_view rule = split_rule_remark(text).rule;
-        const bool found = (is_rule_notation(rule) || is_supported_rule(rule)) && !is_prose(text);
+        const bool found = (is_rule_notation(rule) || rules_->supports(rule)) && !is_prose(text, *rules_);
         if (found) {
             set_rule(text);
         }
         return found;
     }
 
+    /// The same for a label that may also be followed by the name of a rule file. Only one name in a pattern file is
+    /// looked for, since that can be slow.
+    bool set_labelled_rule(std::string_view text) {
+        if (set_rule_if_any(text)) {
+            return true;
+        }
+        if (fixed_rule_ || text.find_first_of(" \t") != text.npos || std::exchange(has_looked_for_name_, true)) {
+            return false;
+        }
+        try {
+            choose_rule(*rules_, text);
+        } catch (const std::invalid_argument&) {
+            return false;
+        }
+        set_rule(text);
+        return true;
+    }
+
+    /// For a format that gives the rule by other means than its text. `rule` must outlast this object.
+    void set_implied_rule(std::string_view rule, std::string_view at) {
+        rule_ = rule;
+        rule_place_ = at;
+    }
+
+    /// For a format that gives the grid by other means than a suffix.
+    void set_bounds(const Bounds& bounds) { own_bounds_ = bounds; }
+
     /// Whether the text after a format's own tag for the rule gives one, and is no comment. Throws `ParseError` if it
     /// could be either.
     [[nodiscard]] bool is_rule_field(std::string_view text) const {
-        if (is_prose(text) && is_supported_rule(split_rule_remark(text).rule)) {
+        if (is_prose(text, *rules_) && rules_->supports(split_rule_remark(text).rule)) {
             fail(text, {"this could be a rule or a comment; put the words after a rule in brackets, or start a comment "
                         "with #C"});
         }
-        return !is_prose(text);
+        return !is_prose(text, *rules_);
     }
 
     [[nodiscard]] bool has_rule() const { return !rule_.empty(); }
@@ -256,35 +319,36 @@ public:
         }
     }
 
-    /// Fills in the rule and the bounds, and returns the bounds if they are the file's own.
-    std::optional<Bounds> resolve_rule() {
-        if (fixed_rule_ != nullptr) {
-            file_.rule = fixed_rule_->rule;
-            file_.bounds = fixed_rule_->bounds;
-            return std::nullopt;
+    /// Chooses the file's rule, unless the caller has.
+    RuleField resolve_rule() {
+        if (fixed_rule_) {
+            return *fixed_rule_;
         }
         try {
-            parse_rule_text(rule_.empty() ? "Life" : rule_, file_);
+            const RuleField field = choose_rule(*rules_, rule_.empty() ? "Life" : rule_);
+            return {field.states, own_bounds_ ? own_bounds_ : field.bounds};
         } catch (const std::invalid_argument& refusal) {
-            fail(rule_, {refusal.what()});
+            fail(rule_place_, {refusal.what()});
         }
-        return file_.bounds;
     }
 
-    /// The grid in the file's own rule. It decides where the cells lie, even if the caller replaces the rule.
-    std::optional<Bounds> saved_bounds() {
-        const std::size_t colon = rule_.find(':');
-        if (fixed_rule_ == nullptr || colon == std::string_view::npos) {
-            return resolve_rule();
-        }
+    /// The grid in the file's own rule, if it is supported. It decides where the cells lie, even if the caller replaces
+    /// the rule.
+    [[nodiscard]] std::optional<Bounds> saved_bounds() const {
         try {
-            return parse_bounds(rule_.substr(colon + 1), [](const char* why) { throw std::invalid_argument(why); });
+            return suffix_bounds(rule_);
         } catch (const std::invalid_argument&) {
             return std::nullopt;
         }
     }
 
 private:
+    /// A cell in a higher state than any before it.
+    struct NewHigh {
+        unsigned state = 0;
+        std::string_view at;
+    };
+
     [[nodiscard]] ParseError error(std::string_view at, std::string_view cause) const {
         const std::string_view before = text_.substr(0, static_cast<std::size_t>(at.data() - text_.data()));
         const auto line = static_cast<std::uint64_t>(std::count(before.begin(), before.end(), '\n')) + 1;
@@ -294,21 +358,22 @@ private:
     std::string_view text_;
     std::string source_;
     Limits limits_;
-    const PatternFile* fixed_rule_;
+    RuleSource* rules_;
+    std::optional<RuleField> fixed_rule_;
     Lines lines_;
     std::string_view line_;
     std::string_view rule_;
+    std::string_view rule_place_;
+    std::optional<Bounds> own_bounds_;
+    bool has_looked_for_name_ = false;
+    std::vector<NewHigh> new_highs_;
     std::uint64_t comment_bytes_ = 0;
-    PatternFile file_;
+    FileDetails file_;
 };
 
 /// The most rows or columns that counted runs may cover: `rle_side`, or the whole range of coordinates if that is less.
 inline std::uint64_t longest_run_side(const Limits& limits) {
     return std::min<std::uint64_t>(limits.rle_side, 2 * life::detail::farthest_cell + 1);
-}
-
-inline life::Pattern pattern_from_rows(life::detail::RowBuilder& rows, Position corner) {
-    return life::detail::PatternAccess::from_data(life::detail::data_from_tree(rows.finish(), corner));
 }
 
 } // namespace cellwise::io::detail

@@ -31,7 +31,7 @@ inline void read_plaintext_comment(PatternInput& in, std::string_view comment, P
     const std::size_t label_size = comment.find(':') + 1;
     const std::string_view label = comment.substr(0, label_size);
     const std::string_view value = trim(comment.substr(label_size));
-    if (label == rule_label && in.set_rule_if_any(value)) {
+    if (label == rule_label && in.set_labelled_rule(value)) {
         return;
     }
     if (const auto position = label == position_label ? PatternInput::position_if_any(value) : std::nullopt) {
@@ -43,7 +43,7 @@ inline void read_plaintext_comment(PatternInput& in, std::string_view comment, P
         // exact label, and is never refused.
         const std::string_view text = loosely_labelled_rule(comment).value_or("");
         const std::string_view rule = split_rule_remark(text).rule;
-        if (!rule.empty() && !in.has_rule() && is_supported_rule(rule) && !is_prose(text)) {
+        if (!rule.empty() && !in.has_rule() && in.rules().supports(rule) && !is_prose(text, in.rules())) {
             in.set_rule(rule);
         }
         in.add_comment(comment);
@@ -68,7 +68,7 @@ life::Pattern read_commented_rows(PatternInput& in, IsMarked is_marked, ReadRow 
             read_row(rows, row++);
         }
     }
-    return pattern_from_rows(rows, corner);
+    return life::detail::pattern_from_rows(rows, corner);
 }
 
 inline life::Pattern read_plaintext(PatternInput& in) {
@@ -94,28 +94,28 @@ inline void check_plaintext_size(const life::Pattern& pattern, const Limits& lim
     }
 }
 
-inline void write_plaintext(const PatternFile& file, PatternOutput& out) {
+inline void write_plaintext(const life::Pattern& pattern, const FileHeading& file, PatternOutput& out) {
     using cellwise::detail::message;
-    const Position corner = file.pattern.bounding_box().corner;
-    for (const std::string& line : comment_lines(file)) {
+    const Position corner = pattern.bounding_box().corner;
+    for (const std::string& line : file.comments) {
         // A space after the ! keeps a comment from being read as a label. The reader removes that one space.
         const bool escaped = line.starts_with(' ') || loosely_labelled_rule(line) || line.starts_with(position_label) ||
                              line.starts_with(generation_label);
         out.line((escaped ? "! " : "!") + line);
     }
-    if (file.rule != life::Rule() || file.bounds) {
-        out.line(message({"!", rule_label, " ", rule_text(file)}));
+    if (file.rule != to_string(life::Rule())) {
+        out.line(message({"!", rule_label, " ", file.rule}));
     }
     if (corner != Position{}) {
         out.line(message({"!", position_label, " ", corner.col, ",", corner.row}));
     }
-    if (const std::string generation = generation_text(file); generation != "0") {
-        out.line(message({"!", generation_label, " ", generation}));
+    if (file.generation != "0") {
+        out.line(message({"!", generation_label, " ", file.generation}));
     }
-    if (file.pattern.empty()) {
+    if (pattern.empty()) {
         out.line("."); // A file with no row at all would not be recognised as a pattern.
     }
-    for_each_drawn_row(life::detail::PatternAccess::data(file.pattern), [&](const std::string& row) { out.line(row); });
+    for_each_drawn_row(life::detail::PatternAccess::data(pattern), [&](const std::string& row) { out.line(row); });
 }
 
 } // namespace cellwise::io::detail

@@ -6,11 +6,15 @@
 #include <cellwise/io/detail/pattern/input.hpp>
 #include <cellwise/io/detail/pattern/life_105.hpp>
 #include <cellwise/io/detail/pattern/macrocell.hpp>
+#include <cellwise/io/detail/pattern/mcell.hpp>
 #include <cellwise/io/detail/pattern/plaintext.hpp>
 #include <cellwise/io/detail/pattern/rle.hpp>
+#include <cellwise/io/detail/text/file.hpp>
 #include <cellwise/io/detail/text/gzip.hpp>
 
+#include <concepts>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -19,7 +23,7 @@
 
 namespace cellwise::io::detail {
 
-enum class ReadFormat : std::uint8_t { rle, plaintext, dblife, life_105, macrocell };
+enum class ReadFormat : std::uint8_t { rle, plaintext, dblife, life_105, macrocell, mcell };
 
 /// RLE with no header and plaintext share `.` and `o`, so the first character that only one of them uses decides.
 inline bool looks_like_runs(std::string_view first, Lines rest) {
@@ -27,7 +31,7 @@ inline bool looks_like_runs(std::string_view first, Lines rest) {
         const std::string_view text = before_end_comment(trim(*line));
         const auto deciding = text.find_first_not_of(".o \t");
         if (deciding != std::string_view::npos && !starts_with_marker(text)) {
-            return std::string_view("0123456789b$!A").find(text[deciding]) != std::string_view::npos;
+            return std::string_view("0123456789b$!ABCDEFGHIJKLMNPQRSTUVWpqrstuvwxy").find(text[deciding]) != std::string_view::npos;
         }
     }
     return false;
@@ -71,7 +75,7 @@ inline ReadFormat detect_format(const PatternInput& in) {
         return looks_like_runs(line, lines) ? ReadFormat::rle : block ? ReadFormat::life_105 : ReadFormat::plaintext;
     }
     if (mcell_header) {
-        in.fail_whole("this is an MCell file (mostly for multi-state rules), which is not supported");
+        return ReadFormat::mcell;
     }
     if (!life_header && !plaintext_comment && !hash_row) {
         in.fail_whole("there is no pattern here: the file is empty, or all comment");
@@ -79,14 +83,16 @@ inline ReadFormat detect_format(const PatternInput& in) {
     return life_header ? ReadFormat::life_105 : ReadFormat::plaintext;
 }
 
-inline life::Pattern read_cells(PatternInput& in) {
+template <life::detail::AnyCells Cells>
+Cells read_cells(PatternInput& in) {
     try {
         switch (detect_format(in)) {
-        case ReadFormat::rle: return RleReader(in).read();
+        case ReadFormat::rle: return RleReader<Cells>(in).read();
         case ReadFormat::plaintext: return read_plaintext(in);
         case ReadFormat::dblife: return read_dblife(in);
         case ReadFormat::life_105: return read_life_105(in);
-        default: return MacrocellReader(in).read();
+        case ReadFormat::mcell: return McellReader<Cells>(in).read();
+        default: return MacrocellReader<Cells>(in).read();
         }
     } catch (const life::detail::TooManySquares&) {
         in.fail_squares();
@@ -97,44 +103,67 @@ inline life::Pattern read_cells(PatternInput& in) {
 
 /// Checks that the pattern lies within the file's grid. If the grid is the caller's and not the file's own, a pattern
 /// that lies outside is first moved to the middle.
-inline void fit_to_bounds(PatternInput& in, bool own_bounds) {
-    PatternFile& file = in.file();
-    const Extent grid = file.bounds->extent;
+template <life::detail::AnyCells Cells>
+void fit_to_bounds(const PatternInput& in, const Bounds& bounds, Cells& pattern) {
+    const Extent grid = bounds.extent;
     if (static_cast<std::uint64_t>(grid.rows) > in.limits().board_cells / static_cast<std::uint64_t>(grid.cols)) {
-        fail_limit("the " + to_string(*file.bounds) + " grid has too many cells", "board_cells",
-                   in.limits().board_cells);
+        fail_limit("the " + to_string(bounds) + " grid has too many cells", "board_cells", in.limits().board_cells);
     }
-    const auto [corner, size] = file.pattern.bounding_box();
-    if (!own_bounds && !lies_within(file.pattern, grid)) {
-        file.pattern = file.pattern.translated(grid_corner(size) - corner);
+    if (const life::Box box = pattern.bounding_box(); in.has_fixed_rule() && !lies_within(box, grid)) {
+        pattern = pattern.translated(grid_corner(box.extent) - box.corner);
     }
-    if (!lies_within(file.pattern, grid)) {
-        in.fail_whole(overhang_text(file.pattern, *file.bounds));
+    if (!lies_within(pattern.bounding_box(), grid)) {
+        in.fail_whole(overhang_text(pattern.bounding_box(), bounds));
     }
 }
 
-/// `fixed_rule` has the rule and bounds that replace the file's, if any do.
-inline PatternFile read_pattern_bytes(std::string bytes, const std::string& source, const Limits& limits,
-                                      const std::optional<PatternFile>& fixed_rule) {
-    if (is_gzip(bytes)) {
-        bytes = gunzip(bytes, source, limits);
+/// Reads a `PatternFile` or an `AnyPatternFile`. `Rules` is a `RuleSource` whose `chosen()` is that type's rule.
+template <class File, std::derived_from<RuleSource> Rules>
+class PatternReader {
+public:
+    /// Throws `std::invalid_argument` for a `fixed_rule` that is refused.
+    PatternReader(Rules rules, const std::optional<std::string>& fixed_rule, const Limits& limits)
+        : rules_(std::move(rules)), limits_(limits) {
+        if (fixed_rule) {
+            fixed_rule_ = choose_rule(rules_, *fixed_rule);
+        }
     }
-    const std::string text = decode_text(std::move(bytes));
-    PatternInput in(text, source, limits, fixed_rule ? &*fixed_rule : nullptr);
-    in.file().pattern = read_cells(in);
-    const bool own_bounds = in.resolve_rule().has_value();
-    if (in.file().bounds) {
-        fit_to_bounds(in, own_bounds);
-    }
-    return std::move(in.file());
-}
 
-inline std::optional<PatternFile> parse_fixed_rule(const std::optional<std::string>& text) {
-    std::optional<PatternFile> fixed;
-    if (text) {
-        parse_rule_text(*text, fixed.emplace());
+    File read(const std::filesystem::path& path) { return read_bytes(read_file(path, limits_), path_text(path)); }
+
+    File parse(std::string_view bytes) {
+        if (bytes.size() > limits_.file_bytes) {
+            fail_limit("the pattern has too many bytes", "file_bytes", limits_.file_bytes);
+        }
+        return read_bytes(std::string(bytes), "");
     }
-    return fixed;
-}
+
+private:
+    using Cells = decltype(File::pattern);
+
+    File read_bytes(std::string bytes, const std::string& source) {
+        if (is_gzip(bytes)) {
+            bytes = gunzip(bytes, source, limits_);
+        }
+        const std::string text = decode_text(std::move(bytes));
+        PatternInput in(text, source, limits_, rules_, fixed_rule_);
+        Cells pattern = read_cells<Cells>(in);
+        const auto [states, bounds] = in.resolve_rule();
+        in.check_states(states);
+        if (in.keeps_odd_states()) {
+            pattern = life::detail::Layers<life::detail::RowBuilder, Cells>::odd_states(pattern);
+        }
+        if (bounds) {
+            fit_to_bounds(in, *bounds, pattern);
+        }
+        FileDetails& file = in.file();
+        return {pattern, rules_.chosen(), bounds, file.generation, std::move(file.comments),
+                std::move(file.generation_offset)};
+    }
+
+    Rules rules_;
+    Limits limits_;
+    std::optional<RuleField> fixed_rule_;
+};
 
 } // namespace cellwise::io::detail

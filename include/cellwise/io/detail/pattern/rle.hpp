@@ -3,6 +3,7 @@
 
 #include <cellwise/io/detail/pattern/input.hpp>
 #include <cellwise/io/detail/pattern/output.hpp>
+#include <cellwise/io/detail/pattern/runs.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -17,12 +18,12 @@ inline bool is_rle_header(std::string_view line) {
     return (line.starts_with('x') || line.starts_with('X')) && trim(line.substr(1)).starts_with('=');
 }
 
+template <life::detail::AnyCells Cells>
 class RleReader {
 public:
-    explicit RleReader(PatternInput& in)
-        : in_(&in), rows_(in.limits().pattern_squares), side_(longest_run_side(in.limits())) {}
+    explicit RleReader(PatternInput& in) : in_(&in), runs_(in) {}
 
-    life::Pattern read() {
+    Cells read() {
         while (in_->next_line()) {
             const std::string_view line = trim(in_->line());
             if (line.empty()) {
@@ -42,10 +43,7 @@ public:
                 read_runs(line);
             }
         }
-        if (count_ != 0) {
-            in_->fail(count_text_, {"the file ends in the middle of a run"});
-        }
-        return pattern_from_rows(rows_, corner());
+        return runs_.finish(corner());
     }
 
 private:
@@ -109,8 +107,9 @@ private:
         for_each_setting(line, [this](const std::string& key, std::string_view value) {
             if (key == "x" || key == "y") {
                 const auto size = in_->number<std::int64_t>(value, key == "x" ? "the width" : "the height");
-                if (size > 0 && static_cast<std::uint64_t>(size) > side_) {
-                    in_->fail_limit(value, "the declared size is too large", "rle_side", side_);
+                const std::uint64_t side = longest_run_side(in_->limits());
+                if (size > 0 && static_cast<std::uint64_t>(size) > side) {
+                    in_->fail_limit(value, "the declared size is too large", "rle_side", side);
                 }
                 (key == "x" ? declared_.cols : declared_.rows) = size;
             } else if (key.starts_with('r')) {
@@ -123,14 +122,13 @@ private:
         for (; !line.empty(); line.remove_prefix(1)) {
             const char c = line.front();
             if (c == 'o' || c == 'A') {
-                add_live(line);
+                runs_.add_cells(line, 1);
             } else if (c == 'b' || c == '.') {
-                col_ += take_count(col_, line);
+                runs_.skip_cells(line);
             } else if (c >= '0' && c <= '9') {
-                add_digit(line);
+                runs_.add_digit(line);
             } else if (c == '$') {
-                row_ += take_count(row_, line);
-                col_ = 0;
+                runs_.end_rows(line);
             } else if (c == '!') {
                 finish_runs(trim(line.substr(1)));
                 return;
@@ -138,59 +136,30 @@ private:
                 in_->add_marked_comment(line);
                 return;
             } else if (c != ' ' && c != '\t') {
-                read_rare_letter(line);
+                read_state(line);
             }
         }
     }
 
-    /// A count may be broken by a line end, as mail programs do.
-    void add_digit(std::string_view at) {
-        const auto digit = static_cast<std::uint64_t>(at.front() - '0');
-        if (count_ == 0) {
-            count_text_ = at;
-            if (digit == 0 && (at.size() == 1 || at[1] < '0' || at[1] > '9')) {
-                in_->fail(at, {"a run count cannot be 0"});
-            }
-        } else if (count_ > side_ / 10) {
-            fail_side(count_text_);
+    /// Leaves `line` at the state's last letter. Some collections mark cells of interest with p to y, which are in
+    /// state 1 unless they begin a two-letter state.
+    void read_state(std::string_view& line) {
+        const char c = line.front();
+        if (const unsigned state = state_letter(line, 0); state != 0) {
+            runs_.add_cells(line, state);
+        } else if (c < 'p' || c > 'y') {
+            in_->fail_character(line, "a count, b, o, $ or ! in RLE");
+        } else if (const unsigned last = state_letter(line, 1); last != 0) {
+            runs_.add_cells(line, state_letters * static_cast<unsigned>(c - 'p' + 1) + last);
+            line.remove_prefix(1);
+        } else {
+            runs_.add_cells(line, 1);
         }
-        count_ = 10 * count_ + digit;
-    }
-
-    std::uint64_t take_count(std::uint64_t start, std::string_view at) {
-        const std::uint64_t count = std::max<std::uint64_t>(count_, 1);
-        if (count > side_ - start) {
-            fail_side(count_ == 0 ? at : count_text_);
-        }
-        count_ = 0;
-        return count;
-    }
-
-    void add_live(std::string_view at) {
-        const std::uint64_t count = take_count(col_, at);
-        if (row_ == side_) {
-            fail_side(at);
-        }
-        rows_.add_run(row_, col_, count);
-        col_ += count;
-    }
-
-    /// Some collections mark cells of interest with p to y, which are live unless they begin a two-letter state.
-    void read_rare_letter(std::string_view at) {
-        const auto is_state = [at](std::size_t i) { return i < at.size() && at[i] >= 'A' && at[i] <= 'X'; };
-        const bool prefix = at.front() >= 'p' && at.front() <= 'y';
-        if (is_state(prefix ? 1 : 0)) {
-            in_->fail_multi_state(at);
-        }
-        if (!prefix) {
-            in_->fail_character(at, "a count, b, o, $ or ! in RLE");
-        }
-        add_live(at);
     }
 
     void finish_runs(std::string_view rest) {
         part_ = RlePart::after_runs;
-        count_ = 0;
+        runs_.drop_count();
         if (rest.starts_with('#')) {
             in_->add_marked_comment(rest);
         } else if (!rest.empty()) {
@@ -198,13 +167,9 @@ private:
         }
     }
 
-    [[noreturn]] void fail_side(std::string_view at) const {
-        in_->fail_limit(at, "this run count makes the pattern too large", "rle_side", side_);
-    }
-
     /// On a bounded grid Golly centres the declared size, or starts in the grid's corner if that size is 0 or too
     /// large.
-    Position corner() {
+    [[nodiscard]] Position corner() const {
         const std::optional<Bounds> bounds = in_->saved_bounds();
         if (corner_ || !bounds) {
             return corner_.value_or(Position{});
@@ -216,44 +181,45 @@ private:
     }
 
     PatternInput* in_;
-    life::detail::RowBuilder rows_;
-    std::uint64_t side_;
-    std::uint64_t row_ = 0;
-    std::uint64_t col_ = 0;
-    std::uint64_t count_ = 0;
-    std::string_view count_text_;
+    RunReader<Cells> runs_;
     RlePart part_ = RlePart::before_header;
     Extent declared_;
     std::optional<Position> corner_;
 };
 
-inline void check_rle_size(const life::Pattern& pattern, const Limits& limits) {
-    const Extent size = pattern.bounding_box().extent;
+template <class Cells>
+void check_rle_size(const Cells& cells, const Limits& limits) {
+    const Extent size = cells.occupied().bounding_box().extent;
     if (static_cast<std::uint64_t>((std::max)(size.rows, size.cols)) > limits.rle_side) {
         fail_limit("a " + to_string(size) + " pattern is too large for RLE, so write macrocell (.mc)", "rle_side",
                    limits.rle_side);
     }
-    check_listable(pattern, "RLE", limits);
+    check_listable(cells, "RLE", limits);
 }
 
-inline void write_rle(const PatternFile& file, PatternOutput& out) {
+/// `Cells` is `LiveCells` or `StateCells`.
+template <class Cells>
+void write_rle(const Cells& cells, const FileHeading& file, PatternOutput& out) {
     using cellwise::detail::message;
-    const auto [corner, size] = file.pattern.bounding_box();
-    const std::string generation = generation_text(file);
+    const auto [corner, size] = cells.occupied().bounding_box();
+    const std::string& generation = file.generation;
     // Golly reads this line only if it is the first.
     if (corner != Position{} || file.bounds || generation != "0") {
         out.line(message({"#CXRLE Pos=", corner.col, ",", corner.row}) +
                  (generation == "0" ? "" : " Gen=" + generation));
     }
     write_hash_comments(file, out);
-    out.line(message({"x = ", size.cols, ", y = ", size.rows, ", rule = ", rule_text(file)}));
+    out.line(message({"x = ", size.cols, ", y = ", size.rows, ", rule = ", file.rule}));
 
     constexpr std::size_t longest_line = 70; // the format's own limit
     std::string line;
-    const auto put = [&](std::uint64_t count, char tag) {
+    const auto put = [&](std::uint64_t count, char tag, char prefix = 0) {
         const std::size_t before = line.size();
         if (count > 1) {
             append_number(line, count);
+        }
+        if (prefix != 0) {
+            line += prefix;
         }
         if (count > 0) {
             line += tag;
@@ -265,14 +231,16 @@ inline void write_rle(const PatternFile& file, PatternOutput& out) {
     };
     std::uint64_t at_row = 0;
     std::uint64_t at_col = 0;
-    for_each_run(life::detail::PatternAccess::data(file.pattern),
-                 [&](std::uint64_t row, std::uint64_t col, std::uint64_t length) {
-                     put(row - at_row, '$');
-                     put(row == at_row ? col - at_col : col, 'b');
-                     put(length, 'o');
-                     at_row = row;
-                     at_col = col + length;
-                 });
+    const bool lettered = file.states > 2;
+    cells.for_each_run([&](std::uint64_t row, std::uint64_t col, std::uint64_t length, unsigned state) {
+        put(row - at_row, '$');
+        put(row == at_row ? col - at_col : col, lettered ? '.' : 'b');
+        const unsigned group = (state - 1) / state_letters;
+        put(length, lettered ? static_cast<char>('A' + (state - 1) % state_letters) : 'o',
+            static_cast<char>(group == 0 ? 0 : 'p' + group - 1));
+        at_row = row;
+        at_col = col + length;
+    });
     put(1, '!');
     out.line(line);
 }

@@ -4,7 +4,6 @@
 #include <cellwise/detail/error.hpp>
 #include <cellwise/io/bounds.hpp>
 #include <cellwise/io/detail/text/text.hpp>
-#include <cellwise/io/pattern_contents.hpp>
 #include <cellwise/life/rule.hpp>
 
 #include <algorithm>
@@ -17,10 +16,6 @@
 #include <string_view>
 
 namespace cellwise::io::detail {
-
-inline std::string rule_text(const PatternFile& file) {
-    return to_string(file.rule) + (file.bounds ? to_string(*file.bounds) : "");
-}
 
 /// Reads what follows the colon in a rule. A size of 0 means no limit, so `T0,0` and `P0,0` give no bounds at all.
 /// `refuse(why)` must throw.
@@ -56,28 +51,74 @@ std::optional<Bounds> parse_bounds(std::string_view suffix, Refuse refuse) {
     return Bounds{{rows, cols}, kind == 't'};
 }
 
-/// Sets the rule and bounds from text such as "B3/S23:T30,20". Throws `std::invalid_argument`.
-inline void parse_rule_text(std::string_view text, PatternFile& file) {
+/// The rule in text such as "B3/S23:T30,20".
+inline std::string_view without_suffix(std::string_view text) { return trim(text.substr(0, text.find(':'))); }
+
+/// The grid in such text. Throws `std::invalid_argument`.
+inline std::optional<Bounds> suffix_bounds(std::string_view text) {
     const std::size_t colon = text.find(':');
-    file.rule = life::Rule::parse(trim(text.substr(0, colon)));
-    file.bounds.reset();
-    if (colon != std::string_view::npos) {
-        file.bounds = parse_bounds(text.substr(colon + 1), [text](const char* why) {
-            cellwise::detail::fail({"rule ", quote(text), " ", why,
-                                    "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
-        });
+    if (colon == std::string_view::npos) {
+        return std::nullopt;
     }
+    return parse_bounds(text.substr(colon + 1), [text](const char* why) {
+        cellwise::detail::fail({"rule ", quote(text), " ", why,
+                                "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
+    });
 }
 
-/// Whether `parse_rule_text` accepts `text`.
-inline bool is_supported_rule(std::string_view text) {
-    try {
-        PatternFile ignored;
-        parse_rule_text(text, ignored);
-        return true;
-    } catch (const std::invalid_argument&) {
-        return false;
+/// The rules that a reader accepts. Both functions take a rule without its suffix, and throw `std::invalid_argument` to
+/// refuse it.
+class RuleSource {
+public:
+    /// Accepts notation and well-known names. It reads no file, so it may be asked about every comment.
+    virtual void check_notation(std::string_view rule) const = 0;
+    /// Makes this the file's rule, and returns its number of states.
+    virtual int choose(std::string_view rule) = 0;
+
+    /// Whether `text` is such notation or such a name, with a suffix that is supported or with none.
+    [[nodiscard]] bool supports(std::string_view text) const {
+        try {
+            check_notation(without_suffix(text));
+            suffix_bounds(text);
+            return true;
+        } catch (const std::invalid_argument&) {
+            return false;
+        }
     }
+
+protected:
+    RuleSource() = default;
+    RuleSource(const RuleSource&) = default;
+    RuleSource& operator=(const RuleSource&) = default;
+    ~RuleSource() = default;
+};
+
+/// The rules of a `PatternFile`.
+class LifeLikeRules final : public RuleSource {
+public:
+    void check_notation(std::string_view rule) const override { life::Rule::parse(rule); }
+
+    int choose(std::string_view rule) override {
+        chosen_ = life::Rule::parse(rule);
+        return 2;
+    }
+
+    [[nodiscard]] life::Rule chosen() const { return chosen_; }
+
+private:
+    life::Rule chosen_;
+};
+
+/// What the readers need to know of a rule and its suffix.
+struct RuleField {
+    int states = 2;
+    std::optional<Bounds> bounds;
+};
+
+/// Makes the rule in text such as "B3/S23:T30,20" the file's. Throws `std::invalid_argument`.
+inline RuleField choose_rule(RuleSource& rules, std::string_view text) {
+    const int states = rules.choose(without_suffix(text));
+    return {states, suffix_bounds(text)};
 }
 
 /// Whether `text` begins in the notation of some family of rules, supported or not, or ends in a grid's suffix. This

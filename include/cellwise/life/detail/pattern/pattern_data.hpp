@@ -189,15 +189,21 @@ inline PatternData mirror_data(const PatternData& data, int mirror) {
     return mirrored;
 }
 
+/// The level of the smallest root, of level 4 or more, that has this centre and holds the box.
+inline int centred_level(const Box& box, Position centre) {
+    const Offset first = box.corner - centre;
+    const std::int64_t radius =
+        (std::max)({std::int64_t{8}, -first.row, -first.col, first.row + box.extent.rows, first.col + box.extent.cols});
+    return 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(radius - 1)));
+}
+
 /// Adds the cells to `out` under the smallest root with this centre, which is (0, 0) or (1, 0).
 inline QuadId realign(const PatternData& data, Position centre, QuadtreeBuilder& out, std::uint64_t most_bytes) {
     if (!data.tree) {
         return 0;
     }
     const Offset first = data.box.corner - centre;
-    const std::int64_t radius = (std::max)(
-        {std::int64_t{8}, -first.row, -first.col, first.row + data.box.extent.rows, first.col + data.box.extent.cols});
-    const int level = 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(radius - 1)));
+    const int level = centred_level(data.box, centre);
     const std::int64_t half = std::int64_t{1} << (level - 1);
     const Offset offset{data.inset.row - (first.row + half), data.inset.col - (first.col + half)};
     return Realigner(*data.tree, offset, out, most_bytes).cut(level);

@@ -29,6 +29,12 @@ public:
     /// occurs in several places counts once for each.
     explicit RowBuilder(std::uint64_t most_squares = unlimited) : most_squares_(most_squares) {}
 
+    /// Lowers the limit, and throws if that has been passed already.
+    void limit_squares(std::uint64_t most_squares) {
+        most_squares_ = most_squares;
+        check_room(8 * words_held_);
+    }
+
     /// Adds the set bits of `bits` at columns 64 * word and up.
     void add_word(std::uint64_t row, std::uint64_t word, std::uint64_t bits) {
         if (row / 8 != band_) {
