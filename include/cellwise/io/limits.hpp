@@ -36,6 +36,11 @@ struct Limits {
     std::uint64_t array_numbers = std::uint64_t{1} << 30;
     /// Outcomes in a .npz model beyond one for each byte of the file, with 16 more counted for each action of a state.
     std::uint64_t unzipped_outcomes = 16'000'000;
+
+    /// Numbers in a rule's decision diagram, where a node has one for each state, and in all that is held to build it.
+    std::uint64_t rule_numbers = 40'000'000;
+    /// Steps in compiling a rule table to a decision diagram. Each takes a few nanoseconds.
+    std::uint64_t rule_steps = 400'000'000;
 };
 
 namespace detail {
