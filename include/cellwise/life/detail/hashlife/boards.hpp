@@ -1,15 +1,19 @@
-// From a tree to a BitGrid and back, a leaf's row at a time.
+// From a tree to a BitGrid or a grid of states, and back.
 #pragma once
 
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/grid/grid.hpp>
 #include <cellwise/grid/position.hpp>
+#include <cellwise/life/detail/hashlife/bit_leaf.hpp>
 #include <cellwise/life/detail/hashlife/cells.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 
+#include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -32,11 +36,41 @@ constexpr Position quarter_corner(Position corner, int level, std::size_t quarte
     return corner + Offset{quarter / 2 != 0 ? half : 0, quarter % 2 != 0 ? half : 0};
 }
 
+/// A leaf's row of bits, with each group of 2^shift cells merged into one bit.
+constexpr std::uint32_t shrunk(std::uint32_t cells, int shift) {
+    std::uint32_t bits = shift == 0 ? cells : 0;
+    for (; shift != 0 && cells != 0; cells &= cells - 1) {
+        bits |= std::uint32_t{1} << (std::countr_zero(cells) >> shift);
+    }
+    return bits;
+}
+
+/// One of the states other than 0 in a square part of a leaf, or 0 if it has none. If one state has a majority among
+/// them, it is that one (Boyer and Moore's vote).
+template <LeafType Leaf>
+std::uint8_t typical_state(const typename Leaf::Key& cells, std::size_t row, std::size_t col, std::size_t side) {
+    std::uint8_t leader = 0;
+    int lead = 0;
+    for (std::size_t r = row; r < row + side; ++r) {
+        for (std::size_t c = col; c < col + side; ++c) {
+            const std::uint8_t state = Leaf::state(cells, r, c);
+            leader = lead == 0 && state != 0 ? state : leader;
+            lead += state == 0 ? 0 : state == leader ? 1 : -1;
+        }
+    }
+    return leader;
+}
+
+/// What cells are drawn on, or read from.
+template <class Board>
+concept CellBoard = std::same_as<Board, BitGrid> || std::same_as<Board, Grid<std::uint8_t>>;
+
 /// Draws squares on a board, each of whose cells stands for 2^shift x 2^shift of the plane's.
+template <LeafType Leaf, CellBoard Board>
 class WindowPainter {
 public:
     /// `top_left` is a multiple of 2^shift.
-    WindowPainter(const NodeStore& store, BitGrid& board, Position top_left, int shift)
+    WindowPainter(const NodeStore<Leaf>& store, Board& board, Position top_left, int shift)
         : store_(store), board_(board), origin_{top_left.row >> shift, top_left.col >> shift}, shift_(shift) {}
 
     /// Draws the square whose top left cell on the plane is `corner`.
@@ -48,12 +82,9 @@ public:
             return;
         }
         if (first == last) {
-            paint_row(first - origin_, 1);
-        } else if (level == leaf_level) {
-            const LeafRows& rows = store_.rows(id);
-            for (std::size_t r = 0; r < leaf_side; ++r) {
-                paint_row(first - origin_ + Offset{static_cast<std::int64_t>(r >> shift_), 0}, shrunk(rows[r]));
-            }
+            paint_point(id, first - origin_);
+        } else if (level == Leaf::level) {
+            paint_leaf(store_.cells(id), first - origin_);
         } else {
             for (std::size_t i = 0; i < 4; ++i) {
                 paint(store_.quad(id)[i], level - 1, quarter_corner(corner, level, i));
@@ -62,13 +93,40 @@ public:
     }
 
 private:
-    /// A leaf's row, with each group of 2^shift cells merged into one bit.
-    [[nodiscard]] std::uint32_t shrunk(std::uint32_t cells) const {
-        std::uint32_t bits = shift_ == 0 ? cells : 0;
-        for (; shift_ != 0 && cells != 0; cells &= cells - 1) {
-            bits |= std::uint32_t{1} << (std::countr_zero(cells) >> shift_);
+    static constexpr bool shows_states = !std::same_as<Board, BitGrid>;
+
+    /// For a square that is one cell of the board. Its first leaf that is not empty stands for it.
+    void paint_point([[maybe_unused]] NodeId id, Offset at) {
+        if constexpr (shows_states) {
+            while ((id & leaf_flag) == 0) {
+                const Quad& q = store_.quad(id);
+                id = *std::find_if(q.begin(), q.end(), [](NodeId quarter) { return quarter != empty; });
+            }
+            board_[Position{} + at] = typical_state<Leaf>(store_.cells(id), 0, 0, Leaf::side);
+        } else {
+            paint_row(at, 1);
         }
-        return bits;
+    }
+
+    void paint_leaf(const typename Leaf::Key& cells, Offset at) {
+        if constexpr (shows_states) {
+            const std::size_t block = std::size_t{1} << shift_;
+            for (std::size_t r = 0; r < Leaf::side; r += block) {
+                for (std::size_t c = 0; c < Leaf::side; c += block) {
+                    const Position p{at.row + static_cast<std::int64_t>(r >> shift_),
+                                     at.col + static_cast<std::int64_t>(c >> shift_)};
+                    if (board_.extent().contains(p)) {
+                        cellwise::detail::unchecked(board_, p) =
+                            block == 1 ? Leaf::state(cells, r, c) : typical_state<Leaf>(cells, r, c, block);
+                    }
+                }
+            }
+        } else {
+            for (std::size_t r = 0; r < Leaf::side; ++r) {
+                paint_row(at + Offset{static_cast<std::int64_t>(r >> shift_), 0},
+                          shrunk(Leaf::row_bits(cells, r, any_state), shift_));
+            }
+        }
     }
 
     /// Sets `bits` on the board from `at` rightwards. `at` may be up to 31 columns left of the board, but not right of
@@ -87,8 +145,8 @@ private:
         words.back() &= cellwise::detail::BitGridWords::last_word_mask(board_);
     }
 
-    const NodeStore& store_;
-    BitGrid& board_;
+    const NodeStore<Leaf>& store_;
+    Board& board_;
     Position origin_;
     int shift_;
 };
@@ -107,18 +165,33 @@ inline std::uint32_t read_row(const BitGrid& board, Offset at) {
     return static_cast<std::uint32_t>(words[col / 64] >> col % 64 | next << 1 << (63 - col % 64));
 }
 
+/// The leaf whose top left cell is `at` on the board, which it overlaps.
+template <LeafType Leaf, CellBoard Board>
+typename Leaf::Key read_leaf(const Board& board, Offset at) {
+    typename Leaf::Key cells{};
+    for (std::size_t r = 0; r < Leaf::side; ++r, ++at.row) {
+        if constexpr (std::same_as<Leaf, BitLeaf> && std::same_as<Board, BitGrid>) {
+            cells[r] = read_row(board, at);
+        } else {
+            for (std::size_t c = 0; c < Leaf::side; ++c) {
+                if (const Position p{at.row, at.col + static_cast<std::int64_t>(c)}; board.extent().contains(p)) {
+                    Leaf::set_state(cells, r, c, static_cast<std::uint8_t>(board[p]));
+                }
+            }
+        }
+    }
+    return cells;
+}
+
 /// The square at `corner` of a plane on which `board` lies at `origin`.
-inline NodeId read_square(NodeStore& store, const BitGrid& board, Position origin, int level, Position corner) {
+template <LeafType Leaf, CellBoard Board>
+NodeId read_square(NodeStore<Leaf>& store, const Board& board, Position origin, int level, Position corner) {
     if (!overlap(corner.row, last_line(corner.row, level), origin.row, board.rows()) ||
         !overlap(corner.col, last_line(corner.col, level), origin.col, board.cols())) {
         return empty;
     }
-    if (level == leaf_level) {
-        LeafRows rows;
-        for (std::size_t r = 0; r < leaf_side; ++r) {
-            rows[r] = read_row(board, corner - origin + Offset{static_cast<std::int64_t>(r), 0});
-        }
-        return store.leaf(rows);
+    if (level == Leaf::level) {
+        return store.leaf(read_leaf<Leaf>(board, corner - origin));
     }
     Quad quarters;
     for (std::size_t i = 0; i < 4; ++i) {
@@ -128,7 +201,8 @@ inline NodeId read_square(NodeStore& store, const BitGrid& board, Position origi
 }
 
 /// The tree of `board`, with its cell (0, 0) at `origin`. The whole board must be less than 2^62 from (0, 0).
-inline Root from_board(NodeStore& store, const BitGrid& board, Position origin) {
+template <LeafType Leaf, CellBoard Board>
+Root from_board(NodeStore<Leaf>& store, const Board& board, Position origin) {
     Root root;
     while (!contains(root, origin) || !contains(root, origin + Offset{board.rows() - 1, board.cols() - 1})) {
         CELLWISE_ASSERT(root.level < plane_level, "the board lies within the range of coordinates");

@@ -24,45 +24,46 @@ struct CellAddress {
     [[nodiscard]] std::size_t quarter(int level) const {
         return static_cast<std::size_t>((row >> (level - 1) & 1) * 2 + (col >> (level - 1) & 1));
     }
-    [[nodiscard]] std::size_t leaf_row() const { return static_cast<std::size_t>(row % leaf_side); }
-    [[nodiscard]] std::uint32_t leaf_bit() const { return std::uint32_t{1} << col % leaf_side; }
 
     std::uint64_t row;
     std::uint64_t col;
 };
 
-inline bool is_live(const NodeStore& store, Root root, Position p) {
+template <LeafType Leaf>
+std::uint8_t state_at(const NodeStore<Leaf>& store, Root root, Position p) {
     if (root.id == empty || !contains(root, p)) {
-        return false;
+        return 0;
     }
     const CellAddress address(root, p);
     NodeId id = root.id;
-    for (int level = root.level; level > leaf_level; --level) {
+    for (int level = root.level; level > Leaf::level; --level) {
         id = store.quad(id)[address.quarter(level)];
     }
-    return (store.rows(id)[address.leaf_row()] & address.leaf_bit()) != 0;
+    return Leaf::state(store.cells(id), address.row % Leaf::side, address.col % Leaf::side);
 }
 
-inline NodeId with_cell_flipped(NodeStore& store, NodeId id, int level, const CellAddress& address) {
-    if (level == leaf_level) {
-        LeafRows rows = store.rows(id);
-        rows[address.leaf_row()] ^= address.leaf_bit();
-        return store.leaf(rows);
+template <LeafType Leaf>
+NodeId with_state(NodeStore<Leaf>& store, NodeId id, int level, const CellAddress& address, std::uint8_t state) {
+    if (level == Leaf::level) {
+        typename Leaf::Key cells = store.cells(id);
+        Leaf::set_state(cells, address.row % Leaf::side, address.col % Leaf::side, state);
+        return store.leaf(cells);
     }
     Quad quarters = store.quad(id);
     NodeId& quarter = quarters[address.quarter(level)];
-    quarter = with_cell_flipped(store, quarter, level - 1, address);
+    quarter = with_state(store, quarter, level - 1, address, state);
     return store.join(quarters);
 }
 
-/// The tree with the cell at `p` changed from dead to live, or from live to dead.
-inline Root with_cell_flipped(NodeStore& store, Root root, Position p) {
+/// The tree with the cell at `p` in this state.
+template <LeafType Leaf>
+Root with_state(NodeStore<Leaf>& store, Root root, Position p, std::uint8_t state) {
     CELLWISE_ASSERT(in_coordinate_range(p.row) && in_coordinate_range(p.col),
                     "the cell is less than 2^62 from the origin");
     while (!contains(root, p)) {
         root = store.pad(root);
     }
-    return store.trim({with_cell_flipped(store, root.id, root.level, CellAddress(root, p)), root.level});
+    return store.trim({with_state(store, root.id, root.level, CellAddress(root, p), state), root.level});
 }
 
 } // namespace cellwise::life::detail::hashlife

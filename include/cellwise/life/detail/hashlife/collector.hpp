@@ -12,6 +12,7 @@ namespace cellwise::life::detail::hashlife {
 
 /// Compacting gives the surviving squares new ids. The marks and new ids are kept in the memory of the store's hash
 /// indexes, which are rebuilt afterwards, so a collection allocates nothing and cannot fail.
+template <LeafType Leaf>
 class GarbageCollector {
 public:
     /// Keeps the tree of `root`, whose id it updates. It also keeps the squares that an interrupted step had
@@ -19,7 +20,7 @@ public:
     ///
     /// The results of all the squares inside those are kept too, unless `forget` is set or that would fill more
     /// than half of the memory limit. Returns false if, even without them, almost nothing could be freed.
-    static bool collect(NodeStore& store, Root& root, std::span<const NodeId> in_progress = {}, bool forget = false) {
+    static bool collect(NodeStore<Leaf>& store, Root& root, std::span<const NodeId> in_progress = {}, bool forget = false) {
         GarbageCollector collector(store, !forget);
         collector.mark(root.id);
         for (const NodeId id : in_progress) {
@@ -43,7 +44,7 @@ private:
     static constexpr std::uint64_t leaf_bytes = sizeof(Leaf) + 4 * sizeof(NodeId);
     static constexpr std::uint64_t branch_bytes = sizeof(Branch) + 4 * sizeof(NodeId);
 
-    GarbageCollector(NodeStore& store, bool keep_results)
+    GarbageCollector(NodeStore<Leaf>& store, bool keep_results)
         : store_(store), leaf_new_ids_(store.leaves_.borrow_index()), branch_new_ids_(store.branches_.borrow_index()),
           keep_results_(keep_results) {}
 
@@ -119,7 +120,7 @@ private:
         branches.keep_first(branches_kept);
     }
 
-    NodeStore& store_;
+    NodeStore<Leaf>& store_;
     PagedArray<NodeId>& leaf_new_ids_;
     PagedArray<NodeId>& branch_new_ids_;
     bool keep_results_;

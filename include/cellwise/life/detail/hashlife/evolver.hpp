@@ -13,13 +13,13 @@
 
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/execution/progress.hpp>
-#include <cellwise/life/detail/hashlife/leaf_stepper.hpp>
 #include <cellwise/life/detail/hashlife/measure.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -38,11 +38,17 @@ inline void report_or_stop(const OnProgress& on_progress, const Progress& progre
     }
 }
 
+/// Runs four leaves for up to half as many generations as a leaf has rows, and writes the leaf at their centre.
+template <class Stepper, class Leaf>
+concept BaseCase =
+    std::invocable<const Stepper&, const std::array<const typename Leaf::Key*, 4>&, int, typename Leaf::Key&>;
+
 /// One attempt at one step. Whatever it throws, the results that it has finished stay in the store.
+template <LeafType Leaf, BaseCase<Leaf> Stepper>
 class Evolver {
 public:
     /// Repeats `progress` to `on_progress` every few milliseconds.
-    Evolver(NodeStore& store, const LeafStepper& leaf_stepper, const OnProgress& on_progress, Progress progress)
+    Evolver(NodeStore<Leaf>& store, const Stepper& leaf_stepper, const OnProgress& on_progress, Progress progress)
         : store_(store), leaf_stepper_(leaf_stepper), on_progress_(on_progress), progress_(progress),
           batch_((std::min)(largest_batch, store.scratch_bytes() / (most_levels * parts * sizeof(NodeId)))) {}
 
@@ -53,14 +59,14 @@ public:
         // may, pad until the live cells are within the middle quarter, and too far from the edge of the result to reach
         // it in `time` generations.
         const bool stays_inside =
-            time < leaf_side && is_clear_of(store_, root.id, all_sides, static_cast<std::size_t>(time));
+            time < Leaf::side && is_clear_of(store_, root.id, all_sides, static_cast<std::size_t>(time));
         root = store_.pad(root);
         if (!stays_inside) {
             do {
                 root = store_.pad(root);
             } while (full_time(root.level - 1) < time);
         }
-        in_progress_.reset(new NodeId[static_cast<std::size_t>(root.level - leaf_level - 1) * parts * batch_]);
+        in_progress_.reset(new NodeId[static_cast<std::size_t>(root.level - Leaf::level - 1) * parts * batch_]);
         const ResultRequest request{root.level, time};
         require({&root.id, 1}, request);
         return store_.trim({result(root.id, request), root.level - 1});
@@ -81,7 +87,7 @@ private:
     static constexpr std::size_t parts = 9 + 4;
     /// Sixteen for each square of a batch, so that two of them seldom share a slot of `places_`.
     static constexpr std::size_t repeat_slots = 16 * largest_batch;
-    static constexpr std::size_t most_levels = plane_level + 1 - leaf_level;
+    static constexpr std::size_t most_levels = plane_level + 1 - Leaf::level;
 
     static constexpr std::uint64_t full_time(int level) { return std::uint64_t{1} << (level - 2); }
 
@@ -132,7 +138,7 @@ private:
         if (work_ % work_between_reports < ids.size()) {
             report_or_stop(on_progress_, progress_);
         }
-        if (request.level == leaf_level + 1) {
+        if (request.level == Leaf::level + 1) {
             run_leaves(ids, request);
         } else {
             run_branches(ids, request);
@@ -150,15 +156,15 @@ private:
     /// The base case, for squares of four leaves. This and `run_branches` leave the results in `found_`.
     void run_leaves(std::span<const NodeId> ids, ResultRequest request) {
         for (const NodeId id : ids) {
-            for (const LeafRows* rows : store_.rows(store_.quad(id))) {
-                prefetch(&rows->front());
-                prefetch(&rows->back());
+            for (const auto* cells : store_.cells(store_.quad(id))) {
+                prefetch(&cells->front());
+                prefetch(&cells->back());
             }
         }
         for (std::size_t i = 0; i < ids.size(); ++i) {
-            leaf_stepper_(store_.rows(store_.quad(ids[i])), static_cast<int>(request.time), rows_[i]);
+            leaf_stepper_(store_.cells(store_.quad(ids[i])), static_cast<int>(request.time), cells_[i]);
         }
-        store_.leaves(rows_.data(), ids.size(), found_.data());
+        store_.leaves(cells_.data(), ids.size(), found_.data());
     }
 
     void run_branches(std::span<const NodeId> ids, ResultRequest request) {
@@ -239,9 +245,9 @@ private:
         std::array<NodeId, largest_batch> centres;
         for (const std::uint8_t* next = occupied.data(); left > 0;) {
             const std::size_t some = (std::min)(largest_batch, left);
-            if (level == leaf_level) {
-                std::transform(next, next + some, rows_.data(), [&](auto i) { return store_.inner_rows(quads_[i]); });
-                store_.leaves(rows_.data(), some, centres.data());
+            if (level == Leaf::level) {
+                std::transform(next, next + some, cells_.data(), [&](auto i) { return Leaf::centre(store_.cells(quads_[i])); });
+                store_.leaves(cells_.data(), some, centres.data());
             } else {
                 std::transform(next, next + some, inner.data(), [&](auto i) { return store_.inner_quad(quads_[i]); });
                 store_.join(inner.data(), some, centres.data());
@@ -253,8 +259,8 @@ private:
         }
     }
 
-    NodeStore& store_;
-    const LeafStepper& leaf_stepper_;
+    NodeStore<Leaf>& store_;
+    const Stepper& leaf_stepper_;
     const OnProgress& on_progress_;
     Progress progress_;
     std::size_t batch_;
@@ -265,7 +271,7 @@ private:
     // All levels share these, so nothing in them lasts across a call to `require`.
     std::array<std::uint8_t, repeat_slots> places_{};
     std::array<Quad, 5 * largest_batch> quads_;
-    std::array<LeafRows, largest_batch> rows_;
+    std::array<typename Leaf::Key, largest_batch> cells_;
     std::array<NodeId, 4 * largest_batch> found_;
 };
 

@@ -1,34 +1,63 @@
 // The state of a Plane: a tree in its store. Edits and steps are retried after garbage collection when memory runs out.
 #pragma once
 
-#include <cellwise/detail/error.hpp>
 #include <cellwise/execution/progress.hpp>
+#include <cellwise/life/detail/hashlife/boards.hpp>
+#include <cellwise/life/detail/hashlife/cells.hpp>
+#include <cellwise/life/detail/hashlife/checks.hpp>
 #include <cellwise/life/detail/hashlife/collector.hpp>
 #include <cellwise/life/detail/hashlife/evolver.hpp>
-#include <cellwise/life/detail/hashlife/leaf_stepper.hpp>
 #include <cellwise/life/detail/hashlife/measure.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
+#include <cellwise/life/detail/hashlife/patterns.hpp>
+#include <cellwise/life/detail/hashlife/population.hpp>
 #include <cellwise/life/detail/hashlife/step_size.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
+#include <cellwise/life/pattern.hpp>
 
 #include <cstdint>
-#include <stdexcept>
 
 namespace cellwise::life::detail::hashlife {
 
 /// The root and the generation change together, and only when a whole step is done. Whatever is thrown before that
 /// leaves nothing behind but garbage.
+template <LeafType Leaf, BaseCase<Leaf> Stepper>
 class HashLife {
 public:
-    HashLife(const LeafStepper& leaf_stepper, std::uint64_t memory_limit)
+    HashLife(const Stepper& leaf_stepper, std::uint64_t memory_limit)
         : store_(memory_limit), leaf_stepper_(leaf_stepper) {}
 
-    [[nodiscard]] const NodeStore& store() const { return store_; }
+    [[nodiscard]] const NodeStore<Leaf>& store() const { return store_; }
     /// An object that has been moved from has lost its store but not `root_`, so a store that is not open means no
     /// cells.
     [[nodiscard]] Root root() const { return store_.is_open() ? root_ : Root{}; }
     [[nodiscard]] std::uint64_t generation() const { return generation_; }
-    [[nodiscard]] Rule rule() const { return leaf_stepper_.rule(); }
+
+    [[nodiscard]] std::uint8_t state(Position p) const { return state_at(store_, root(), p); }
+    [[nodiscard]] std::uint64_t population() const { return PopulationCounter(store_).of(root().id, root().level); }
+    [[nodiscard]] Box bounding_box() const { return hashlife::bounding_box(store_, root()); }
+
+    /// The cells whose state has any bit of `mask`.
+    [[nodiscard]] Pattern pattern(std::uint8_t mask = any_state) const {
+        return PatternAccess::from_centred(to_tree(store_, root(), mask), {0, 0});
+    }
+
+    /// Draws on a board that is all 0.
+    template <CellBoard Board>
+    void paint(Board& board, Position corner, int shift) const {
+        const Root top = root();
+        WindowPainter(store_, board, corner, shift).paint(top.id, top.level, {top.start(), top.start()});
+    }
+
+    void set_state(Position p, std::uint8_t state) {
+        change([&](NodeStore<Leaf>& store, Root top) { return with_state(store, top, p, state); });
+    }
+
+    /// Replaces all cells with those of a board, which is not empty and is in range.
+    template <CellBoard Board>
+    void load(const Board& board, Position corner) {
+        change([&](NodeStore<Leaf>& store, Root) { return from_board(store, board, corner); });
+    }
 
     /// Replaces the root with `edit(store, root)`.
     template <class Edit>
@@ -42,7 +71,7 @@ public:
                 root_ = edit(store_, root_);
                 return;
             } catch (const StoreFull&) {
-                GarbageCollector::collect(store_, root_, {}, /*forget=*/attempt > 0);
+                GarbageCollector<Leaf>::collect(store_, root_, {}, /*forget=*/attempt > 0);
             }
         }
         fail_memory("the pattern does not fit in");
@@ -81,8 +110,8 @@ private:
         }
         const std::uint64_t time = step_size_.next(done, total, static_cast<bool>(run.on_progress));
         if (!step(time, run)) {
-            GarbageCollector::collect(store_, root_);
-            if (time <= StepSizeController::shortest) {
+            GarbageCollector<Leaf>::collect(store_, root_);
+            if (time <= StepSizeController<Leaf>::shortest) {
                 fail_memory("the pattern has outgrown");
             }
             step_size_.abandoned(time);
@@ -95,13 +124,13 @@ private:
         bool has_room = true;
         for (std::uint64_t collections = 0; has_room && collections <= step_size_.collection_budget(time);
              ++collections) {
-            Evolver evolver(store_, leaf_stepper_, run.on_progress, run.progress);
+            Evolver<Leaf, Stepper> evolver(store_, leaf_stepper_, run.on_progress, run.progress);
             try {
                 commit(evolver.step(root_, time), time, run);
                 step_size_.finished(time, work + evolver.work(), collections);
                 return true;
             } catch (const StoreFull&) {
-                has_room = GarbageCollector::collect(store_, root_, evolver.in_progress());
+                has_room = GarbageCollector<Leaf>::collect(store_, root_, evolver.in_progress());
             }
             work += evolver.work();
             run.thrashing.collected();
@@ -113,24 +142,20 @@ private:
     /// Makes `next`, which is `time` generations on, the current tree.
     void commit(Root next, std::uint64_t time, RunState& run) {
         if (!cells_in_range(store_, next)) {
-            fail<std::overflow_error>({"a live cell would be 2^62 or more from the origin by generation ",
-                                       generation_ + time, "; the plane stays at generation ", generation_});
+            fail_out_of_plane(generation_, time);
         }
         root_ = next;
         generation_ += time;
         run.progress.done += time;
     }
 
-    [[noreturn]] CELLWISE_COLD void fail_memory(const char* problem) const {
-        fail<std::length_error>(
-            {problem, " the memory limit of ", store_.limit(), " bytes; the plane stays at generation ", generation_});
-    }
+    [[noreturn]] void fail_memory(const char* problem) const { fail_memory_limit(problem, store_.limit(), generation_); }
 
-    NodeStore store_; // first, so that if copying it throws, an assignment has changed no other member
-    LeafStepper leaf_stepper_;
+    NodeStore<Leaf> store_; // first, so that if copying it throws, an assignment has changed no other member
+    Stepper leaf_stepper_;
     Root root_;
     std::uint64_t generation_ = 0;
-    StepSizeController step_size_;
+    StepSizeController<Leaf> step_size_;
 };
 
 } // namespace cellwise::life::detail::hashlife

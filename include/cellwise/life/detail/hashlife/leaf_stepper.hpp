@@ -11,7 +11,7 @@
 #include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
-#include <cellwise/life/detail/hashlife/node.hpp>
+#include <cellwise/life/detail/hashlife/bit_leaf.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
 #include <cellwise/life/rule.hpp>
 

@@ -6,12 +6,13 @@
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
 namespace cellwise::life::detail::hashlife {
 
-/// Identifies a square: the index of a `Branch`, or that of a `Leaf` with `leaf_flag` set. Equal squares have equal
+/// Identifies a square: the index of a `Branch`, or that of a leaf with `leaf_flag` set. Equal squares have equal
 /// ids.
 using NodeId = std::uint32_t;
 
@@ -21,9 +22,8 @@ inline constexpr NodeId leaf_flag = NodeId{1} << 31;
 /// Stands in for a result that has not been computed.
 inline constexpr NodeId unknown = ~NodeId{0};
 
-/// Leaves are 32 x 32, so that a row of two leaves side by side is one 64-bit lane of a vector.
-inline constexpr int leaf_level = 5;
-inline constexpr std::size_t leaf_side = std::size_t{1} << leaf_level;
+/// The smallest root is four of the largest leaves.
+inline constexpr int lowest_root_level = 6;
 
 /// The level of the root that holds every cell less than 2^62 from the origin.
 inline constexpr int plane_level = 63;
@@ -39,9 +39,12 @@ constexpr bool is_empty(const Quad& quad) { return (quad[0] | quad[1] | quad[2] 
 /// Spreads a sum of products, whose low bits depend on few bits of the input, over the whole word.
 constexpr std::uint64_t mix_bits(std::uint64_t sum) { return (sum ^ sum >> 32) * hash_multipliers[1]; }
 
-/// A different odd multiplier for each row of a leaf.
-inline constexpr auto row_factors = [] {
-    std::array<std::uint64_t, leaf_side> factors{};
+/// A leaf keeps its cells in 32-bit words, and no leaf has more than this many.
+inline constexpr std::size_t most_leaf_words = 64;
+
+/// A different odd multiplier for each word of a leaf.
+inline constexpr auto word_factors = [] {
+    std::array<std::uint64_t, most_leaf_words> factors{};
     std::uint64_t factor = 0;
     for (std::uint64_t& next : factors) {
         next = factor = mix_bits(factor + hash_multipliers[0]) | 1;
@@ -49,34 +52,41 @@ inline constexpr auto row_factors = [] {
     return factors;
 }();
 
-/// 32 x 32 cells. Column c of a row is its bit c.
-struct Leaf {
-    using Key = std::array<std::uint32_t, leaf_side>;
-
-    Key key;
-
-    static constexpr Leaf from(const Key& rows) { return {rows}; }
-
-    /// A sum of one product for each row. Rows are 32 bits wide, so no change in a row is shifted out of the sum.
-    static constexpr std::uint64_t hash(const Key& rows) {
-        std::uint64_t sum = 0;
-        for (std::size_t r = 0; r < leaf_side; ++r) {
-            sum += rows[r] * row_factors[r];
-        }
-        return mix_bits(sum);
+/// A sum of one product for each word. Words are 32 bits wide, so no change in one is shifted out of the sum.
+template <std::size_t Words>
+constexpr std::uint64_t hash_words(const std::array<std::uint32_t, Words>& words) {
+    static_assert(Words <= most_leaf_words);
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < Words; ++i) {
+        sum += words[i] * word_factors[i];
     }
-};
+    return mix_bits(sum);
+}
 
-using LeafRows = Leaf::Key;
-using FourLeaves = std::array<const LeafRows*, 4>;
-
-constexpr bool is_empty(const LeafRows& rows) {
+template <std::size_t Words>
+constexpr bool is_empty(const std::array<std::uint32_t, Words>& words) {
     std::uint32_t any = 0;
-    for (const std::uint32_t row : rows) {
-        any |= row;
+    for (const std::uint32_t word : words) {
+        any |= word;
     }
     return any == 0;
 }
+
+/// As a mask of a state's bits, this picks every cell that is not in state 0.
+inline constexpr std::uint8_t any_state = 0xff;
+
+/// How the smallest squares hold their cells. A `Key` is the cells of one, and is all zeros if they are in state 0.
+template <class Leaf>
+concept LeafType = requires(typename Leaf::Key cells, std::array<const typename Leaf::Key*, 4> four, std::size_t i) {
+    requires Leaf::side == std::size_t{1} << Leaf::level && Leaf::side <= 32;
+    { Leaf::state(cells, i, i) } -> std::same_as<std::uint8_t>;
+    Leaf::set_state(cells, i, i, std::uint8_t{});
+    // A row, with bit c set if the state in column c has any bit of the mask.
+    { Leaf::row_bits(cells, i, any_state) } -> std::same_as<std::uint32_t>;
+    { Leaf::population(cells) } -> std::same_as<std::uint32_t>;
+    // The square that lies at the centre of four.
+    { Leaf::centre(four) } -> std::same_as<typename Leaf::Key>;
+};
 
 /// Up to this level, a time below 2^(level - 2) fits in 32 bits, which leaves a `Branch` room for its population.
 inline constexpr int highest_counted_level = 34;
@@ -122,7 +132,7 @@ struct Branch {
 /// A square above the leaves, centred on the corner between (-1, -1) and (0, 0).
 struct Root {
     NodeId id = empty;
-    int level = leaf_level + 1;
+    int level = lowest_root_level;
 
     /// The row, and the column, of its top left cell.
     [[nodiscard]] constexpr std::int64_t start() const { return -(std::int64_t{1} << (level - 1)); }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cellwise/detail/assert.hpp>
+#include <cellwise/life/detail/hashlife/bit_leaf.hpp>
 #include <cellwise/life/detail/hashlife/memo.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -45,27 +47,28 @@ inline QuadId pack(const LeafRows& rows, int level, std::size_t row, std::size_t
     return out.node(level, quarters);
 }
 
-/// For a pattern whose root is no larger than a HashLife leaf. The smallest HashLife root is four leaves that meet at
-/// the origin, so each quarter of the pattern goes in the inner corner of one of them.
-inline Root from_small_tree(NodeStore& store, const Quadtree& tree) {
-    const QuadNode& top = tree.nodes[tree.root];
-    const std::size_t inset = leaf_side - static_cast<std::size_t>(top.half());
-    Quad quarters;
-    for (std::size_t i = 0; i < 4; ++i) {
-        LeafRows rows{};
-        unpack(tree, top.quarters[i], i / 2 == 0 ? inset : 0, i % 2 == 0 ? inset : 0, rows);
-        quarters[i] = store.leaf(rows);
+/// Puts empty space round a tree that is not empty, until its root is of `level` or more. The centre stays put.
+inline void pad_tree(Quadtree& tree, int level) {
+    const auto add = [&](const QuadNode& node) {
+        tree.nodes.push_back(node);
+        return static_cast<QuadId>(tree.nodes.size() - 1);
+    };
+    while (tree.nodes[tree.root].level < level) {
+        QuadNode top = tree.nodes[tree.root];
+        for (std::size_t i = 0; i < 4; ++i) {
+            QuadNode around{{}, top.level};
+            around.quarters[3 - i] = top.quarters[i];
+            top.quarters[i] = top.quarters[i] == 0 ? 0 : add(around);
+        }
+        ++top.level;
+        tree.root = add(top);
     }
-    return {store.join(quarters)};
 }
 
-/// `tree` is centred on the origin, and is not empty.
-inline Root from_tree(NodeStore& store, const Quadtree& tree) {
-    CELLWISE_ASSERT(tree.root != 0, "the pattern has a live cell");
+/// `tree` is centred on the origin, and its root is of `lowest_root_level` or more.
+inline Root from_tree(NodeStore<BitLeaf>& store, const Quadtree& tree) {
     const int level = tree.nodes[tree.root].level;
-    if (level <= leaf_level) {
-        return from_small_tree(store, tree);
-    }
+    CELLWISE_ASSERT(level >= lowest_root_level, "the tree has been padded");
     std::vector<NodeId> ids(tree.nodes.size());
     for (QuadId i = 1; i <= tree.root; ++i) {
         const QuadNode& node = tree.nodes[i];
@@ -81,26 +84,49 @@ inline Root from_tree(NodeStore& store, const Quadtree& tree) {
     return {ids[tree.root], level};
 }
 
-inline QuadId copy_square(const NodeStore& store, NodeId id, int level, Memo& memo, QuadtreeBuilder& out) {
+/// Sets the bits of `rows` from (row, col) for those cells of a square whose state has any bit of `mask`.
+template <LeafType Leaf>
+void gather_bits(const NodeStore<Leaf>& store, NodeId id, std::size_t side, std::size_t row, std::size_t col,
+                 std::uint8_t mask, LeafRows& rows) {
+    if (id != empty && side == Leaf::side) {
+        const typename Leaf::Key& cells = store.cells(id);
+        for (std::size_t r = 0; r < Leaf::side; ++r) {
+            rows[row + r] |= Leaf::row_bits(cells, r, mask) << col;
+        }
+    } else if (id != empty) {
+        const std::size_t half = side / 2;
+        for (std::size_t i = 0; i < 4; ++i) {
+            gather_bits(store, store.quad(id)[i], half, row + i / 2 * half, col + i % 2 * half, mask, rows);
+        }
+    }
+}
+
+template <LeafType Leaf>
+QuadId copy_square(const NodeStore<Leaf>& store, NodeId id, int level, std::uint8_t mask, Memo& memo,
+                   QuadtreeBuilder& out) {
     if (id == empty) {
         return 0;
     }
     return static_cast<QuadId>(memo.get(id, [&] {
-        if (level == leaf_level) {
-            return pack(store.rows(id), level, 0, 0, out);
+        if (level == (std::max)(Leaf::level, QuadNode::leaf_level)) {
+            LeafRows rows{};
+            gather_bits(store, id, std::size_t{1} << level, 0, 0, mask, rows);
+            return pack(rows, level, 0, 0, out);
         }
         Quarters quarters;
         for (std::size_t i = 0; i < 4; ++i) {
-            quarters[i] = copy_square(store, store.quad(id)[i], level - 1, memo, out);
+            quarters[i] = copy_square(store, store.quad(id)[i], level - 1, mask, memo, out);
         }
         return out.node(level, quarters);
     }));
 }
 
-inline Quadtree to_tree(const NodeStore& store, Root root) {
+/// The cells whose state has any bit of `mask`, in a tree that is centred on the origin.
+template <LeafType Leaf>
+Quadtree to_tree(const NodeStore<Leaf>& store, Root root, std::uint8_t mask) {
     Memo memo;
     QuadtreeBuilder out;
-    return out.finish(copy_square(store, root.id, root.level, memo, out));
+    return out.finish(copy_square(store, root.id, root.level, mask, memo, out));
 }
 
 } // namespace cellwise::life::detail::hashlife

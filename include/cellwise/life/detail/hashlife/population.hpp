@@ -14,28 +14,16 @@
 
 namespace cellwise::life::detail::hashlife {
 
-/// Counts the bits by summing ever wider fields, which the compiler vectorises. Without -mpopcnt, `std::popcount` would
-/// be a library call for each row.
-inline std::uint32_t count_cells(const LeafRows& rows) {
-    std::uint32_t count = 0;
-    for (std::uint32_t bits : rows) {
-        bits -= bits >> 1 & 0x5555'5555;
-        bits = (bits & 0x3333'3333) + (bits >> 2 & 0x3333'3333);
-        bits = (bits + (bits >> 4)) & 0x0f0f'0f0f;
-        count += (bits + (bits >> 8)) & 0x00ff'00ff;
-    }
-    return (count & 0xffff) + (count >> 16);
-}
-
 /// It writes counts into a store that other threads may be reading, so it holds the store's lock while it lives.
+template <LeafType Leaf>
 class PopulationCounter {
 public:
-    explicit PopulationCounter(const NodeStore& store) : store_(store), lock_(store.population_mutex()) {}
+    explicit PopulationCounter(const NodeStore<Leaf>& store) : store_(store), lock_(store.population_mutex()) {}
 
     /// Throws `std::overflow_error` from 2^64 up.
     std::uint64_t of(NodeId id, int level) {
-        if (id == empty || level == leaf_level) {
-            return id == empty ? 0 : count_cells(store_.rows(id));
+        if (id == empty || level == Leaf::level) {
+            return id == empty ? 0 : Leaf::population(store_.cells(id));
         }
         if (level > highest_counted_level) {
             return from_memo(id, level);
@@ -75,7 +63,7 @@ private:
         return memo_->get(id, [&] { return of_quarters(id, level); });
     }
 
-    const NodeStore& store_;
+    const NodeStore<Leaf>& store_;
     std::lock_guard<std::mutex> lock_;
     std::optional<Memo> memo_; // made only when needed, since it allocates
 };

@@ -18,10 +18,11 @@
 
 namespace cellwise::life::detail::hashlife {
 
+template <LeafType Leaf>
 class StepSizeController {
 public:
     /// The most generations that the base case runs by itself. A shorter step would need no less memory.
-    static constexpr std::uint64_t shortest = leaf_side / 2;
+    static constexpr std::uint64_t shortest = Leaf::side / 2;
 
     /// The length of the next step. If the run is `watched` by a progress callback and the last step was slow, this is
     /// kept to a fraction of the run, so that the reported progress moves.

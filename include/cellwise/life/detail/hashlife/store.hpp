@@ -18,8 +18,14 @@ namespace cellwise::life::detail::hashlife {
 /// recursion holds any. This exception unwinds the recursion, which starts again after the collection.
 struct StoreFull {};
 
+template <LeafType Leaf>
+class GarbageCollector;
+
+template <LeafType Leaf>
 class NodeStore {
 public:
+    using Cells = typename Leaf::Key;
+
     explicit NodeStore(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
     NodeStore(const NodeStore& other) : NodeStore(other, std::lock_guard(other.population_mutex())) {}
     NodeStore(NodeStore&&) = default;
@@ -45,8 +51,8 @@ public:
     }
     [[nodiscard]] bool is_open() const { return branches_.size() != 0; }
 
-    [[nodiscard]] const LeafRows& rows(NodeId leaf) const { return leaves_[leaf & ~leaf_flag].key; }
-    [[nodiscard]] FourLeaves rows(const Quad& q) const { return {&rows(q[0]), &rows(q[1]), &rows(q[2]), &rows(q[3])}; }
+    [[nodiscard]] const Cells& cells(NodeId leaf) const { return leaves_[leaf & ~leaf_flag].key; }
+    [[nodiscard]] std::array<const Cells*, 4> cells(const Quad& q) const { return {&cells(q[0]), &cells(q[1]), &cells(q[2]), &cells(q[3])}; }
     [[nodiscard]] const Quad& quad(NodeId branch) const { return branches_[branch].key; }
     [[nodiscard]] Branch& branch(NodeId id) { return branches_[id]; }
     [[nodiscard]] const Branch& branch(NodeId id) const { return branches_[id]; }
@@ -55,8 +61,8 @@ public:
     [[nodiscard]] std::mutex& population_mutex() const { return population_mutex_.mutex; }
 
     /// The leaf with these cells.
-    NodeId leaf(const LeafRows& cells) {
-        return flagged(leaves_.intern(cells, [this] { grow(leaves_); }));
+    NodeId leaf(const Cells& key) {
+        return flagged(leaves_.intern(key, [this] { grow(leaves_); }));
     }
 
     /// The branch with these quarters.
@@ -65,8 +71,8 @@ public:
     }
 
     /// These two look up as many as `most_at_once` squares together, which is faster than one by one.
-    void leaves(const LeafRows* cells, std::size_t count, NodeId* ids) {
-        leaves_.intern(cells, count, ids, [this] { grow(leaves_); });
+    void leaves(const Cells* keys, std::size_t count, NodeId* ids) {
+        leaves_.intern(keys, count, ids, [this] { grow(leaves_); });
         for (std::size_t i = 0; i < count; ++i) {
             ids[i] = flagged(ids[i]);
         }
@@ -80,18 +86,6 @@ public:
         return {quad(four[0])[3], quad(four[1])[2], quad(four[2])[1], quad(four[3])[0]};
     }
 
-    /// The cells of the square that lies at the centre of four leaves.
-    [[nodiscard]] LeafRows inner_rows(const Quad& four) const {
-        constexpr std::size_t half = leaf_side / 2;
-        const FourLeaves from = rows(four);
-        LeafRows cells;
-        for (std::size_t r = 0; r < half; ++r) {
-            cells[r] = (*from[0])[r + half] >> half | (*from[1])[r + half] << half;
-            cells[r + half] = (*from[2])[r] >> half | (*from[3])[r] << half;
-        }
-        return cells;
-    }
-
     /// The same cells in a root twice as wide.
     Root pad(Root root) {
         const Quad q = quad(root.id);
@@ -103,14 +97,14 @@ public:
     /// The same cells in the smallest root that holds them.
     Root trim(Root root) {
         Quad q = quad(root.id);
-        for (; root.level > Root{}.level && has_empty_border(q); --root.level) {
+        for (; root.level > lowest_root_level && has_empty_border(q); --root.level) {
             q = inner_quad(q);
         }
         return {join(q), root.level};
     }
 
 private:
-    friend class GarbageCollector;
+    friend GarbageCollector<Leaf>;
 
     /// A mutex that stays with its store when the contents move.
     struct OwnMutex {
