@@ -26,13 +26,19 @@ struct GollyOptions {
     std::uint64_t generations = 1;
     std::uint64_t step = 0;      // 0: all the generations in one step
     std::uint64_t megabytes = 0; // 0: bgolly's own limit
+    bool keep_cells = false;
 };
 
 struct GollyRun {
     double seconds = 0.0; // without the time to load the file, or to count the population
     std::uint64_t population = 0;
     std::uint64_t peak_bytes = 0; // resident
+    std::string cells;            // with `keep_cells`, the last generation as RLE
 };
+
+inline std::string temporary_rle(const std::string& name) {
+    return std::filesystem::temp_directory_path() / ("cellwise-" + name + "-" + std::to_string(getpid()) + ".rle");
+}
 
 inline GollyRun run_golly(const std::string& file, const GollyOptions& options) {
     std::ostringstream command;
@@ -40,6 +46,10 @@ inline GollyRun run_golly(const std::string& file, const GollyOptions& options) 
             << " -i " << (options.step != 0 ? options.step : options.generations);
     if (options.megabytes != 0) {
         command << " -M " << options.megabytes;
+    }
+    const std::string result = temporary_rle("result");
+    if (options.keep_cells) {
+        command << " -o '" << result << "'";
     }
     std::string output = output_of(command.str() + " '" + file + "' 2>&1");
     std::erase(output, ',');
@@ -67,20 +77,25 @@ inline GollyRun run_golly(const std::string& file, const GollyOptions& options) 
         }
     }
     require_same(generation == std::to_string(options.generations), "bgolly stopped at generation " + generation);
+    if (options.keep_cells) {
+        run.cells = (std::ostringstream() << std::ifstream(result).rdbuf()).str();
+        std::filesystem::remove(result);
+    }
     return run;
 }
 
-/// Runs Conway's rule on `board`, set down on the open plane.
-inline GollyRun run_golly(const cellwise::BitGrid& board, const GollyOptions& options) {
-    const auto path = std::filesystem::temp_directory_path() / ("cellwise-" + std::to_string(getpid()) + ".rle");
+/// Runs `rule` on `board`, set down on the open plane.
+inline GollyRun run_golly(const cellwise::BitGrid& board, const GollyOptions& options,
+                          const std::string& rule = "B3/S23") {
+    const std::string path = temporary_rle("start");
     std::ofstream file(path);
-    file << "x = " << board.cols() << ", y = " << board.rows() << ", rule = B3/S23\n";
+    file << "x = " << board.cols() << ", y = " << board.rows() << ", rule = " << rule << "\n";
     for (const cellwise::Position p : board.extent().positions()) {
         file << (board[p] ? 'o' : 'b') << (p.col + 1 == board.cols() ? "$\n" : p.col % 64 == 63 ? "\n" : "");
     }
     file << "!\n";
     file.close();
-    const GollyRun run = run_golly(path.string(), options);
+    const GollyRun run = run_golly(path, options);
     std::filesystem::remove(path);
     return run;
 }

@@ -6,8 +6,11 @@
 #include <cellwise/execution/threads.hpp>
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/boundary.hpp>
+#include <cellwise/grid/grid.hpp>
 #include <cellwise/life/advanced.hpp>
+#include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/bounded/batch.hpp>
+#include <cellwise/life/detail/bounded/board_logic.hpp>
 #include <cellwise/life/detail/bounded/scheduler.hpp>
 #include <cellwise/life/detail/states/state_stepper.hpp>
 #include <cellwise/life/rule.hpp>
@@ -57,8 +60,8 @@ struct StepperOptions {
     Kernel kernel = best_kernel();
 };
 
-/// Runs a Life-like rule on boards of any size: `Stepper(Conway{}, Wrap{}, {.threads = 2})`. The boundary and the
-/// options may each be left out, and the options may also be given one by one: `Stepper(Conway{}, Threads{2},
+/// Runs a `LifeRule` or an `AnyRule` on boards of any size: `Stepper(Conway{}, Wrap{}, {.threads = 2})`. The boundary
+/// and the options may each be left out, and the options may also be given one by one: `Stepper(Conway{}, Threads{2},
 /// Kernel::scalar)`.
 ///
 /// A stepper keeps buffers and threads between calls, so two threads must not call one stepper at once. It remembers
@@ -67,10 +70,11 @@ template <class R = Conway, Boundary B = Dead>
 class Stepper {
     // As a constraint, this would be reported only after a list of every constructor.
     static_assert(std::convertible_to<R, AnyRule>,
-                  "a Stepper's rule must be a functor (bool alive, int neighbours) -> bool");
-    using Held = std::conditional_t<LifeRule<R>, Rule, AnyRule>;
+                  "a Stepper's rule must be a functor (bool alive, int neighbours) -> bool, or convert to AnyRule");
     static_assert(std::same_as<B, Dead> || std::same_as<B, Wrap>,
                   "a Stepper's boundary must be Dead or Wrap; life::step takes any other");
+
+    using Held = std::conditional_t<LifeRule<R>, Rule, AnyRule>;
 
 public:
     /// Runs `R{}`.
@@ -78,7 +82,7 @@ public:
         requires std::default_initializable<R>
         : Stepper(R{}) {}
 
-    /// Asks `rule` about each of the 18 cases, here and never again, and passes on whatever it throws. Throws
+    /// Asks a `LifeRule` about each of the 18 cases, here and never again, and passes on whatever it throws. Throws
     /// `std::invalid_argument` if this machine cannot run `kernel`.
     explicit Stepper(R rule, Threads threads = {}, Kernel kernel = best_kernel())
         : rule_(std::move(rule)), threads_(threads), kernel_(detail::checked_kernel(kernel)) {}
@@ -96,19 +100,25 @@ public:
         : Stepper(std::move(rule), static_cast<StepperOptions>(options).threads,
                   static_cast<StepperOptions>(options).kernel) {}
 
-    /// The rule that it runs.
+    /// The rule that it runs: a `Rule` if `R` is a `LifeRule`, and otherwise an `AnyRule`.
     [[nodiscard]] Held rule() const { return rule_; }
     /// The instruction set that it runs on.
     [[nodiscard]] Kernel kernel() const { return kernel_; }
 
     /// Advances `board` in place. One call for many generations is faster than many calls, and does no work where the
-    /// board has settled. Throws `std::invalid_argument` if the count is negative.
+    /// board has settled. Throws `std::invalid_argument` if the count is negative, or the rule has more than two
+    /// states.
     ///
     /// `on_progress` is called at most 32 generations apart, unless the whole board has settled. It may read the board,
     /// which is then at generation `done`, but must not change it. If it throws, the board stays at that generation.
     template <detail::GenerationCount Count = int>
     Advanced advance(BitGrid& board, Count generations = 1, const OnProgress& on_progress = {}) {
         const std::uint64_t count = detail::checked_generations(generations);
+        if constexpr (!LifeRule<R>) {
+            if (!logic_.has_kernels()) {
+                return advance_as_bytes(board, count, on_progress);
+            }
+        }
         if (!on_progress && detail::advance_if_tiny(board, count, kernels())) {
             return {count};
         }
@@ -131,6 +141,14 @@ public:
                     {"board ", i, " must be ", boards[0].extent(), " like the first, not ", boards[i].extent()});
             }
         }
+        if constexpr (!LifeRule<R>) {
+            if (!logic_.has_kernels()) {
+                for (BitGrid& board : boards) {
+                    advance_as_bytes(board, count, {});
+                }
+                return {count};
+            }
+        }
         if (count > 0 && !boards.empty() && boards[0].extent().size() > 0) {
             if (!scheduler_.held) {
                 scheduler_.held = make_scheduler();
@@ -143,27 +161,39 @@ public:
         return {count};
     }
 
-    /// The same for a grid of states.
+    /// Advances a `Grid<std::uint8_t>` of states in place, as it does a board. Also throws `std::invalid_argument`, and
+    /// changes nothing, if a cell is in a state that the rule does not have.
     template <std::same_as<Grid<std::uint8_t>> Cells, detail::GenerationCount Count = int>
     Advanced advance(Cells& grid, Count generations = 1, const OnProgress& on_progress = {}) {
-        return detail::StateStepper(rule_, wraps, threads_.count(), kernel_)
-            .advance(grid, detail::checked_generations(generations), on_progress);
+        const std::uint64_t count = detail::checked_generations(generations);
+        auto states = states_.held ? std::move(states_.held)
+                                   : detail::Cache<detail::StateStepper>::build(rule_, wraps, thread_count(), kernel_);
+        const Advanced result = states->advance(grid, count, on_progress);
+        states_.held = std::move(states);
+        return result;
     }
 
 private:
     static constexpr bool wraps = std::same_as<B, Wrap>;
     using Scheduler = detail::Scheduler<wraps>;
-    using Logic = detail::LogicFor<R>;
 
-    static Logic logic_of([[maybe_unused]] const Rule& rule) {
-        if constexpr (std::same_as<Logic, Conway>) {
-            return Conway{};
-        } else {
-            return detail::RulePolynomial(rule);
+    /// For an `AnyRule` that has no kernels for bits.
+    Advanced advance_as_bytes(BitGrid& board, std::uint64_t generations, const OnProgress& on_progress)
+        requires(!LifeRule<R>)
+    {
+        if (rule_.state_count() != 2) {
+            detail::fail({"rule ", to_string(rule_), " has ", rule_.state_count(),
+                          " states, so it needs a Grid<std::uint8_t>, not a BitGrid"});
         }
+        Grid<std::uint8_t> grid = board.to_grid<std::uint8_t>();
+        const auto show_board = [&](const Progress& progress) {
+            board = BitGrid(grid);
+            return detail::report(on_progress, progress);
+        };
+        const Advanced result = advance(grid, generations, on_progress ? OnProgress(show_board) : OnProgress{});
+        board = BitGrid(grid);
+        return result;
     }
-
-    static Logic logic_of(const AnyRule& rule) { return logic_of(rule.life_like().value_or(Rule{})); }
 
     /// More threads than this would only wait for one another. The count is kept, since asking the system for it takes
     /// as long as a short run on a small board.
@@ -172,27 +202,27 @@ private:
         return count;
     }
 
-    [[nodiscard]] CELLWISE_COLD typename detail::Cache<Scheduler>::Pointer make_scheduler() const {
-        const std::size_t threads = threads_.count() == 1 ? 1 : (std::min)(threads_.count(), hardware_threads());
-        return detail::Cache<Scheduler>::build(detail::WorkLimits{.threads = static_cast<std::int64_t>(threads)});
+    [[nodiscard]] std::size_t thread_count() const {
+        return threads_.count() == 1 ? 1 : (std::min)(threads_.count(), hardware_threads());
     }
 
-    /// Conway's rule runs on its own circuit even when it is given as another type.
+    [[nodiscard]] CELLWISE_COLD typename detail::Cache<Scheduler>::Pointer make_scheduler() const {
+        return detail::Cache<Scheduler>::build(
+            detail::WorkLimits{.threads = static_cast<std::int64_t>(thread_count())});
+    }
+
     template <class Kernels = detail::Kernels<wraps>>
     [[nodiscard]] Kernels kernels() const {
-        static constexpr Conway conway;
-        if (std::same_as<Logic, Conway> || rule_ == Rule{}) {
-            return {conway, false, kernel_};
-        }
-        return {logic_, rule_(false, 0), kernel_};
+        return logic_.template kernels<Kernels>(kernel_);
     }
 
     Held rule_;
-    Logic logic_ = logic_of(rule_);
+    detail::BoardLogic<R> logic_{rule_};
     Threads threads_;
     Kernel kernel_;
     detail::Cache<Scheduler> scheduler_;
     detail::Cache<detail::Batch<wraps>> batch_;
+    detail::Cache<detail::StateStepper> states_;
 };
 
 } // namespace cellwise::life

@@ -35,7 +35,7 @@ public:
     void advance(std::span<BitGrid> boards, std::uint64_t generations, const BatchKernels<Wraps>& kernels) {
         const PackedRows first = PackedRows::of(boards.front());
         const std::int64_t lanes = lanes_of(kernels.widest);
-        const bool is_half = boards.front().cols() <= cells_per_word / 2;
+        const bool is_half = kernels.half_strips.exists() && boards.front().cols() <= cells_per_word / 2;
         if (lanes == 1 || first.words > 1 || first.rows > most_rows || generations <= (is_half ? 1 : most_sweeps)) {
             for (BitGrid& board : boards) {
                 if (!advance_if_tiny(board, generations, kernels)) {

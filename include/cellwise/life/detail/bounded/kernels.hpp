@@ -13,11 +13,6 @@
 
 namespace cellwise::life::detail {
 
-/// The `CellWord`s in a vector.
-constexpr std::int64_t lanes_of(Kernel kernel) {
-    return kernel == Kernel::avx512 ? 8 : kernel == Kernel::avx2 ? 4 : kernel == Kernel::scalar ? 1 : 2;
-}
-
 /// The widest kernel, no wider than `kernel`, whose vectors `words` words can fill.
 constexpr Kernel kernel_filled_by(std::int64_t words, Kernel kernel) {
     if (words >= lanes_of(kernel)) {
@@ -33,7 +28,14 @@ class ErasedKernel {
 public:
     /// Keeps a reference to `logic`.
     template <class Logic>
-    explicit ErasedKernel(const Logic* logic) : logic_(logic), run_(&run<Logic>) {}
+    explicit ErasedKernel(const Logic* logic) : logic_(logic) {
+        if constexpr (requires(const Job& job) { Job::run(*logic, Kernel{}, job); }) {
+            run_ = &run<Logic>;
+        }
+    }
+
+    /// Whether the job takes this logic. If not, it must not be called.
+    [[nodiscard]] bool exists() const { return run_ != nullptr; }
 
     Result operator()(Kernel kernel, const Job& job) const { return run_(logic_, kernel, job); }
 
@@ -44,10 +46,11 @@ private:
     }
 
     const void* logic_;
-    Result (*run_)(const void*, Kernel, const Job&);
+    Result (*run_)(const void*, Kernel, const Job&) = nullptr;
 };
 
 /// Every kernel for one rule, and the widest instruction set to run them on. It keeps a reference to the logic.
+/// A `ColumnLogic` has no sweeps.
 template <bool Wraps>
 struct Kernels {
     template <class Logic>

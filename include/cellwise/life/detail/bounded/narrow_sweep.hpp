@@ -7,6 +7,7 @@
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/bounded/stencil.hpp>
+#include <cellwise/life/detail/rules/column_step.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
 
 #include <array>
@@ -22,6 +23,7 @@ struct NarrowSweep {
     Band band;
 
     template <class Logic>
+        requires(!ColumnLogic<Logic>)
     static void run(const Logic& logic, Kernel kernel, const NarrowSweep& job) {
         dispatch(kernel, [&]<class Target>(Target) {
             if constexpr (Wraps && Target::bytes >= 32) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/execution/kernel.hpp>
 #include <cellwise/grid/bit_grid.hpp>
 
 #include <algorithm>
@@ -19,6 +20,11 @@ inline constexpr int cells_per_word = 64;
 
 /// The words in a 64-byte cache line, which is also the widest vector.
 inline constexpr std::int64_t cache_line_words = 8;
+
+/// The `CellWord`s in a vector.
+constexpr std::int64_t lanes_of(Kernel kernel) {
+    return kernel == Kernel::avx512 ? 8 : kernel == Kernel::avx2 ? 4 : kernel == Kernel::scalar ? 1 : 2;
+}
 
 constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return divide_up(a, b) * b; }

@@ -38,7 +38,7 @@ template <bool Wraps>
 CELLWISE_INLINE bool advance_if_tiny(BitGrid& board, std::uint64_t generations, const Kernels<Wraps>& kernels) {
     constexpr std::int64_t most_rows = 1024; // beyond which those checks are under a tenth of a sweep
     const auto [cells, rows, words, spare_bits] = PackedRows::of(board);
-    if (words != 1 || rows == 0 || rows > most_rows || generations > most_sweeps) {
+    if (words != 1 || rows == 0 || rows > most_rows || generations > most_sweeps || !kernels.narrow_sweep.exists()) {
         return false;
     }
     // Member by member, since g++ copies a whole struct through memory in a way that stalls the processor.
@@ -69,7 +69,8 @@ public:
         const PackedRows rows = PackedRows::of(board);
         std::uint64_t done = 0;
         // Where most of the board is empty, tiles take over, since they look for the empty parts only once.
-        for (bool busy = suits_sweeps(rows, generations, kernels.widest); busy && done < generations; ++done) {
+        for (bool busy = kernels.wide_sweep.exists() && suits_sweeps(rows, generations, kernels.widest);
+             busy && done < generations; ++done) {
             busy = 2 * sweeper_.sweep(rows, kernels, workers_) > rows.size();
         }
         if (done == generations) {

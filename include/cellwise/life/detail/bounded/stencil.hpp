@@ -6,6 +6,7 @@
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
+#include <cellwise/life/detail/rules/column_step.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
 
 #include <cstdint>
@@ -71,6 +72,14 @@ struct Stencil {
     template <class Logic>
     static void run(const Logic& logic, Kernel kernel, const Stencil& job) {
         dispatch(kernel, [&]<class Target>(Target) { job.apply<Target>(logic); });
+    }
+
+    template <ColumnLogic Logic>
+    static void run(const Logic& logic, Kernel kernel, const Stencil& job) {
+        for (std::int64_t x = 0; x < job.words; x += lanes_of(kernel)) {
+            const CellWord* const from = job.from + x;
+            logic.step(kernel, ColumnStep{from - 1, from, from + 1, job.to + x, job.stride, job.rows});
+        }
     }
 
     template <class Target, class Logic>

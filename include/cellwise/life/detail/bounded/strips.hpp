@@ -13,6 +13,7 @@
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/bounded/stencil.hpp>
+#include <cellwise/life/detail/rules/column_step.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
 
 #include <algorithm>
@@ -21,6 +22,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 namespace cellwise::life::detail {
@@ -48,6 +50,7 @@ public:
         std::int64_t generations;
 
         template <class Logic>
+            requires(!ColumnLogic<Logic> || std::same_as<Word, CellWord>)
         static std::uint32_t run(const Logic& logic, Kernel kernel, const Pass& job) {
             std::array<Word, most_lanes> differences{};
             dispatch(kernel, [&]<class Target>(Target) {
@@ -121,6 +124,16 @@ private:
             const std::size_t row = at - 2 * V::size;
             (cells & V::load(masks + row)).store(to + row);
         }
+
+        template <ColumnLogic Logic>
+        CELLWISE_INLINE void step_whole(const Logic& logic, std::int64_t rows) const {
+            constexpr auto lanes = std::int64_t{V::size};
+            logic.step(Target::kernel, ColumnStep{left + lanes, middle + lanes, right + lanes, to + lanes, lanes, rows,
+                                                  left_bit, right_bit});
+            for (std::int64_t row = lanes; row <= rows * lanes; row += lanes) {
+                (V::load(to + row) & V::load(masks + row)).store(to + row);
+            }
+        }
     };
 
     /// Where row `r` of a board in joined strips lies in each column.
@@ -191,7 +204,7 @@ private:
     template <class Target, class Logic>
     CELLWISE_INLINE void advance(const Logic& logic, std::int64_t generations, Word* differences) {
         using V = Vector<Word, Target>;
-        Circuit<Logic, V> circuit(logic);
+        [[maybe_unused]] std::conditional_t<ColumnLogic<Logic>, const Logic&, Circuit<Logic, V>> circuit(logic);
         const std::int64_t size = column_size_;
         const std::int64_t last = (words_ - 1) * size;
         const bool is_alone = Wraps ? shape_.extent.cols == word_bits : words_ == 1;
@@ -212,7 +225,11 @@ private:
                                       .left_bit = x > 0 ? word_bits - 1 : last_bit_,
                                       .right_bit = x < last ? word_bits - 1 : last_bit_,
                                       .is_alone = is_alone};
-                step_column<Target>(circuit, column.read(), column, height_);
+                if constexpr (ColumnLogic<Logic>) {
+                    column.step_whole(logic, height_);
+                } else {
+                    step_column<Target>(circuit, column.read(), column, height_);
+                }
             }
         }
         cells_ = {spare, to, start};

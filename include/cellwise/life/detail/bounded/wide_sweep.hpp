@@ -11,6 +11,7 @@
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/bounded/stencil.hpp>
+#include <cellwise/life/detail/rules/column_step.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
 
 #include <array>
@@ -37,6 +38,7 @@ struct WideSweep {
     CellWord* saved; // takes the last of `words` in each row, as it was. It may be the array of `left`.
 
     template <class Logic>
+        requires(!ColumnLogic<Logic>)
     static void run(const Logic& logic, Kernel kernel, const WideSweep& job) {
         dispatch(kernel, [&]<class Target>(Target) {
             using V = Vector<CellWord, Target>;

@@ -12,13 +12,19 @@
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
+#include <cellwise/life/detail/rules/column_step.hpp>
+#include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
+#include <cellwise/life/detail/rules/two_state_logic.hpp>
+#include <cellwise/life/detail/rules/two_state_table.hpp>
 #include <cellwise/life/rule.hpp>
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace cellwise::life::detail::hashlife {
@@ -51,6 +57,33 @@ CELLWISE_INLINE void step_base_case(RuleCircuit& rule, BaseCaseRows& rows) {
 }
 
 template <class Target, class Logic>
+CELLWISE_INLINE void run_base_case(const Logic& rule, BaseCaseRows& rows, int generations) {
+    Circuit<Logic, Vector<std::uint64_t, Target>> circuit(rule);
+    for (int g = 0; g < generations; ++g) {
+        step_base_case<Target>(circuit, rows);
+    }
+}
+
+/// A `ColumnLogic` does not work in place. So two buffers take turns, each with a vector above the rows and one below.
+template <class Target, ColumnLogic Logic>
+CELLWISE_INLINE void run_base_case(const Logic& rule, BaseCaseRows& rows, int generations) {
+    using V = Vector<std::uint64_t, Target>;
+    constexpr std::size_t count = 2 * leaf_side;
+    alignas(Target::bytes) std::array<std::array<std::uint64_t, count + 2 * V::size>, 2> buffers;
+    std::uint64_t* from = buffers[0].data() + V::size;
+    std::uint64_t* to = buffers[1].data() + V::size;
+    std::copy_n(rows.data(), count, from);
+    for (int g = 0; g < generations; ++g, std::swap(from, to)) {
+        const V first = V::load(from);
+        const V bottom = V::load(from + count - V::size);
+        window<Target, V::size - 1>(bottom, bottom).store(from - V::size);
+        window<Target, 1>(first, first).store(from + count);
+        rule.step(Target::kernel, ColumnStep{from, from, from, to, V::size, count / V::size});
+    }
+    std::copy_n(from, count, rows.data());
+}
+
+template <class Target, class Logic>
 CELLWISE_INLINE void step_leaves(const Logic& rule, const FourLeaves& leaves, int generations, LeafRows& middle) {
     constexpr std::size_t lanes = Vector<std::uint64_t, Target>::size;
     constexpr std::size_t band = 2 * leaf_side / lanes;
@@ -62,10 +95,7 @@ CELLWISE_INLINE void step_leaves(const Logic& rule, const FourLeaves& leaves, in
         rows[place(r)] = (*leaves[0])[r] | std::uint64_t{(*leaves[1])[r]} << leaf_side;
         rows[place(r + leaf_side)] = (*leaves[2])[r] | std::uint64_t{(*leaves[3])[r]} << leaf_side;
     }
-    Circuit<Logic, Vector<std::uint64_t, Target>> circuit(rule);
-    for (int g = 0; g < generations; ++g) {
-        step_base_case<Target>(circuit, rows);
-    }
+    run_base_case<Target>(rule, rows, generations);
     CELLWISE_UNROLL
     for (std::size_t r = 0; r < leaf_side; ++r) {
         middle[r] = static_cast<std::uint32_t>(rows[place(r + leaf_side / 2)] >> leaf_side / 2);
@@ -81,6 +111,16 @@ public:
     LeafStepper(R rule, Kernel kernel)
         : rule_(std::move(rule)), polynomial_(rule_), kernel_(kernel), run_(choose_kernel<LogicFor<R>>(rule_)) {}
 
+    /// The same for any two-state rule. This compiles all the kernels.
+    template <std::same_as<TwoStateTable> Table>
+    LeafStepper(const Table& table, Kernel kernel) : LeafStepper(nearest_life_like(table), kernel) {
+        if (!totalistic(table)) {
+            other_ = std::make_shared<const TwoStateLogic>(table);
+            run_ = &run<Table>;
+        }
+    }
+
+    /// Of a rule that is not Life-like, this is only the nearest one that is.
     [[nodiscard]] Rule rule() const { return rule_; }
 
     void operator()(const FourLeaves& leaves, int generations, LeafRows& middle) const {
@@ -96,19 +136,23 @@ private:
         return rule == Rule{} ? &run<Conway> : &run<Logic>;
     }
 
+    /// `Logic` is `Conway`, `RulePolynomial` or `TwoStateTable`.
     template <class Logic>
     static void run(const LeafStepper& self, const FourLeaves& leaves, int generations, LeafRows& middle) {
         dispatch(self.kernel_, [&]<class Target>(Target) {
             if constexpr (std::same_as<Logic, Conway>) {
                 step_leaves<Target>(Conway{}, leaves, generations, middle);
-            } else {
+            } else if constexpr (std::same_as<Logic, RulePolynomial>) {
                 step_leaves<Target>(self.polynomial_, leaves, generations, middle);
+            } else {
+                step_leaves<Target>(*self.other_, leaves, generations, middle);
             }
         });
     }
 
     Rule rule_;
     RulePolynomial polynomial_;
+    std::shared_ptr<const TwoStateLogic> other_; // null if the rule is Life-like
     Kernel kernel_;
     Function run_;
 };

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <variant>
 
 namespace cellwise::life::detail {
 
@@ -61,6 +62,17 @@ private:
     Grid<T> cells_;
     ExtendedGrid<T> view_;
 };
+
+/// The table of a rule with two states and a radius of 1, whatever its form.
+inline std::optional<TwoStateTable> two_state_table(const RuleData& rule) {
+    if (rule.states != 2 || rule.radius != 1) {
+        return std::nullopt;
+    }
+    if (const auto* table = std::get_if<TwoStateTable>(&rule.form)) {
+        return *table;
+    }
+    return Probe(2, 1).table([&](const Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); });
+}
 
 /// Up to this many states, a functor of radius 1 can be asked about all its cases in a few milliseconds.
 inline constexpr int most_tabulated_states = 4;
