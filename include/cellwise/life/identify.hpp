@@ -1,12 +1,15 @@
 // Tells what a pattern is, or what it becomes.
 #pragma once
 
+#include <cellwise/detail/error.hpp>
 #include <cellwise/execution/progress.hpp>
 #include <cellwise/grid/bit_grid.hpp>
+#include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/analysis/ash.hpp>
 #include <cellwise/life/detail/analysis/objects.hpp>
 #include <cellwise/life/detail/analysis/settling.hpp>
 #include <cellwise/life/detail/analysis/wechsler.hpp>
+#include <cellwise/life/detail/rules/tabulate.hpp>
 #include <cellwise/life/pattern.hpp>
 #include <cellwise/life/plane.hpp>
 #include <cellwise/life/rule.hpp>
@@ -97,7 +100,7 @@ template <class S>
 concept BoardStepper = requires(S& stepper, BitGrid& board, std::uint64_t count) { stepper.advance(board, count); };
 
 /// `objects` are in the phase and the place that they have when the pattern has just settled.
-inline Identity describe(std::vector<Periodic> objects, const Rule& rule) {
+inline Identity describe(std::vector<Periodic> objects, const CellRule& rule) {
     std::sort(objects.begin(), objects.end(), [](const auto& a, const auto& b) { return a.cells[0] < b.cells[0]; });
     Identity found;
     Periodic whole;
@@ -129,8 +132,7 @@ inline Identity describe(std::vector<Periodic> objects, const Rule& rule) {
     return found;
 }
 
-inline Identity identify_plane(Plane plane, const IdentifyOptions& options) {
-    const Rule rule = plane.rule();
+inline Identity identify_plane(Plane plane, const CellRule& rule, const IdentifyOptions& options) {
     const Plane start = plane;
     AshSeparator ash(rule);
     SettlingRun run(plane, ash, options.max_generations, options.on_progress);
@@ -147,7 +149,7 @@ inline Identity identify_plane(Plane plane, const IdentifyOptions& options) {
         }
     }
     const std::uint64_t proved_at = plane.generation();
-    const std::uint64_t earliest = run.first_ash_population(objects);
+    const std::uint64_t earliest = run.first_ash_population(objects, rule);
     plane = start;
     plane.advance(earliest);
     const auto span = static_cast<std::int64_t>(proved_at - earliest);
@@ -168,7 +170,22 @@ inline Identity identify_plane(Plane plane, const IdentifyOptions& options) {
 template <std::same_as<Rule> R = Rule>
 [[nodiscard]] Identity identify(const Pattern& pattern, const std::type_identity_t<R>& rule = {},
                                 const IdentifyOptions& options = {}) {
-    return detail::identify_plane(Plane(rule, pattern, options.plane), options);
+    return detail::identify_plane(Plane(rule, pattern, options.plane), detail::CellRule(rule), options);
+}
+
+/// The same under an `AnyRule`, or a functor that converts to one. Also throws `std::invalid_argument` unless it has
+/// two states and a radius of 1.
+template <std::convertible_to<AnyRule> R>
+    requires(!LifeRule<R>)
+[[nodiscard]] Identity identify(const Pattern& pattern, const R& rule, const IdentifyOptions& options = {}) {
+    // The type depends on `R`, so that only a file that calls this compiles the kernels.
+    const std::conditional_t<std::same_as<R, AnyRule>, const R&, const AnyRule> any = rule;
+    const auto table = detail::two_state_table(detail::RuleAccess::data(any));
+    if (!table) {
+        detail::fail({"only a rule of 2 states and radius 1 can be used to identify a pattern, but ", to_string(any),
+                      " has ", any.state_count(), " states and radius ", any.radius()});
+    }
+    return detail::identify_plane(Plane(any, pattern, options.plane), detail::CellRule(*table), options);
 }
 
 /// Runs a copy of a bounded board until the whole of it repeats, by Brent's algorithm. That may need a

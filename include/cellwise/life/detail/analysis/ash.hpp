@@ -4,7 +4,6 @@
 #include <cellwise/grid/position.hpp>
 #include <cellwise/life/detail/analysis/cell_list.hpp>
 #include <cellwise/life/detail/analysis/track.hpp>
-#include <cellwise/life/rule.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -25,7 +24,7 @@ public:
     /// Is told each generation and its population, and returns whether to go on.
     using Watcher = std::function<bool(std::int64_t, std::size_t)>;
 
-    explicit AshSeparator(const Rule& rule) : rule_(rule) {}
+    explicit AshSeparator(const CellRule& rule) : rule_(rule) {}
 
     /// Runs the cells for at most `max_generations`, and returns whether that proved them settled. If so, the members
     /// below describe them.
@@ -183,7 +182,7 @@ private:
         }
     }
 
-    Rule rule_;
+    CellRule rule_;
     LabelledCells run_;
     std::int64_t now_ = 0;
     DisjointSets contacts_;

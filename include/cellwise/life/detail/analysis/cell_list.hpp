@@ -6,7 +6,7 @@
 
 #include <cellwise/grid/position.hpp>
 #include <cellwise/life/box.hpp>
-#include <cellwise/life/rule.hpp>
+#include <cellwise/life/detail/analysis/cell_rule.hpp>
 
 #include <algorithm>
 #include <array>
@@ -98,6 +98,8 @@ struct LabelledNeighbourhood {
     std::span<const std::size_t> labels;
     /// How many of those are in the right-hand column. The others were also reported for the cell to the left.
     std::size_t in_last_column;
+    /// Which they are, as an index into a `TwoStateTable`.
+    unsigned cells;
     bool stays_dead;
 };
 
@@ -116,7 +118,7 @@ public:
 
     /// Runs one generation of a rule without B0, and shows `visit` each neighbourhood in row-major order.
     template <std::invocable<const LabelledNeighbourhood&> Visit>
-    void step(const Rule& rule, Visit visit) {
+    void step(const CellRule& rule, Visit visit) {
         next_cells_.clear();
         next_labels_.clear();
         const std::size_t count = cells_.size();
@@ -133,7 +135,7 @@ public:
         labels_.swap(next_labels_);
     }
 
-    void step(const Rule& rule) {
+    void step(const CellRule& rule) {
         step(rule, [](const LabelledNeighbourhood& /*around*/) {});
     }
 
@@ -144,7 +146,7 @@ private:
     /// above, the row itself and the row below. Returns those for the row after. It has few branches, since ash gives
     /// the processor no way to predict them.
     template <class Visit>
-    std::array<std::size_t, 3> step_row(const Rule& rule, std::int64_t row, std::array<std::size_t, 3> next,
+    std::array<std::size_t, 3> step_row(const CellRule& rule, std::int64_t row, std::array<std::size_t, 3> next,
                                         Visit& visit) {
         const Position* const cells = cells_.data();
         const std::size_t* const labels = labels_.data();
@@ -157,7 +159,7 @@ private:
             std::size_t left = 0;
             std::size_t middle = 0;
             std::size_t end = 0;
-            bool alive = false;
+            unsigned index = 0;
             do {
                 const auto take = [&](std::size_t r) {
                     const bool in_its_row = cells[next[r]].row == row + static_cast<std::int64_t>(r) - 1;
@@ -166,20 +168,21 @@ private:
                     in_row[end] = labels[next[r]];
                     end += live;
                     next[r] += live;
-                    return live;
+                    index |= (live ? 0100U : 0U) >> 3 * r;
                 };
                 const std::size_t right = end;
+                index = index << 1 & 0666; // The cells move one column to the left.
                 take(0);
-                const bool alive_on_right = take(1);
+                take(1);
                 take(2);
-                const bool lives = ((alive ? rule.survival() << 1 : rule.birth()) >> (end - left) & 1) != 0;
-                visit({{in_row + left, end - left}, end - right, !alive && !lives});
+                const bool lives = rule.table[index];
+                visit(
+                    {{in_row + left, end - left}, end - right, index, (index & TwoStateTable::centre) == 0 && !lives});
                 if (lives) {
                     next_cells_.push_back({row, col - 1});
                     next_labels_.push_back(in_row[left]);
                 }
                 left = std::exchange(middle, right);
-                alive = alive_on_right;
                 ++col;
             } while (left != end);
         }
@@ -200,7 +203,7 @@ struct Periodic {
     Offset displacement;
 
     /// The cells after any number of generations, which may be negative.
-    [[nodiscard]] CellList after(std::int64_t generations, const Rule& rule) const {
+    [[nodiscard]] CellList after(std::int64_t generations, const CellRule& rule) const {
         const std::int64_t phase = (generations % period + period) % period;
         LabelledCells run;
         run.start(cells);
@@ -212,7 +215,7 @@ struct Periodic {
 };
 
 /// Finds the least period of `cells`, which must be known to repeat and must not be empty.
-inline Periodic least_period(CellList cells, const Rule& rule) {
+inline Periodic least_period(CellList cells, const CellRule& rule) {
     LabelledCells run;
     run.start(cells);
     for (std::int64_t period = 1;; ++period) {

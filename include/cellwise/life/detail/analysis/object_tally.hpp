@@ -74,7 +74,7 @@ private:
         }
     };
 
-    Rule rule_;
+    CellRule rule_;
     SightingsByCode& objects_;
     std::unordered_map<CellList, std::vector<Sightings*>, ShapeHash> clusters_;
     std::size_t remembered_cells_ = 0;

@@ -5,9 +5,9 @@
 #pragma once
 
 #include <cellwise/life/detail/analysis/cell_list.hpp>
-#include <cellwise/life/rule.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <set>
@@ -19,7 +19,7 @@ namespace cellwise::life::detail {
 
 class ObjectSplitter {
 public:
-    ObjectSplitter(const Periodic& whole, const Rule& rule) : whole_(whole), rule_(rule) {}
+    ObjectSplitter(const Periodic& whole, const CellRule& rule) : whole_(whole), rule_(rule) {}
 
     /// The objects, in the phase and the place that they have in the whole.
     std::vector<Periodic> split() {
@@ -38,8 +38,8 @@ public:
     }
 
 private:
-    /// The labels of the live neighbours of a dead cell that stays dead.
-    using Crowd = std::vector<std::size_t>;
+    /// The live neighbours of a dead cell that stays dead: the label of each, and its bit in a table's index.
+    using Crowd = std::vector<std::pair<std::size_t, unsigned>>;
 
     /// The search for the best split is exponential, so after this many tries it keeps the best so far.
     static constexpr int most_tries = 1000;
@@ -47,12 +47,6 @@ private:
     DisjointSets find_islands() {
         DisjointSets islands;
         islands.reset(whole_.cells.size());
-        const auto crowd_of = [&](std::span<const std::size_t> labels) {
-            Crowd crowd(labels.size());
-            std::transform(labels.begin(), labels.end(), crowd.begin(), [&](auto i) { return islands.find(i); });
-            std::sort(crowd.begin(), crowd.end());
-            return crowd;
-        };
         std::set<Crowd> seen;
         LabelledCells run;
         run.start(whole_.cells);
@@ -63,8 +57,8 @@ private:
                     for (const std::size_t label : labels) {
                         islands.join(labels[0], label);
                     }
-                } else if ((rule_.birth() & ((1U << labels.size()) - 1)) != 0) { // Fewer neighbours could give birth.
-                    seen.insert(crowd_of(labels));
+                } else if (fewer_give_birth(around.cells)) {
+                    seen.insert(crowd_of(around, islands));
                 }
             });
         }
@@ -75,15 +69,42 @@ private:
         return islands;
     }
 
+    [[nodiscard]] bool fewer_give_birth(unsigned cells) const {
+        unsigned some = cells;
+        while (some != 0 && !rule_.table[some]) {
+            some = (some - 1) & cells;
+        }
+        return some != 0;
+    }
+
+    Crowd crowd_of(const LabelledNeighbourhood& around, DisjointSets& islands) const {
+        constexpr std::array<unsigned, 8> by_column{0400, 0040, 0004, 0200, 0002, 0100, 0010, 0001};
+        Crowd crowd;
+        for (const unsigned bit : by_column) {
+            if ((around.cells & bit) != 0) {
+                crowd.emplace_back(islands.find(around.labels[crowd.size()]), bit);
+            }
+        }
+        std::sort(crowd.begin(), crowd.end());
+        // Where the places do not matter, crowds with the same labels are made equal, so that only one is kept.
+        for (std::size_t i = 0; rule_.is_life_like && i < crowd.size(); ++i) {
+            crowd[i].second = by_column[i];
+        }
+        return crowd;
+    }
+
     /// Looks for a part whose share of the crowd would by itself bring the dead cell to life. That part must be joined
     /// to another in the crowd. Returns it followed by those others, or nothing if there is no such part.
     std::vector<std::size_t> conflict(const Crowd& crowd, DisjointSets& parts) const {
-        for (const std::size_t label : crowd) {
-            const std::size_t part = parts.find(label);
-            const auto count = std::count_if(crowd.begin(), crowd.end(), [&](auto i) { return parts.find(i) == part; });
-            if (rule_(false, static_cast<int>(count))) {
+        for (const auto& member : crowd) {
+            const std::size_t part = parts.find(member.first);
+            unsigned share = 0;
+            for (const auto& [other, bit] : crowd) {
+                share |= parts.find(other) == part ? bit : 0;
+            }
+            if (rule_.table[share]) {
                 std::vector<std::size_t> present{part};
-                for (const std::size_t other : crowd) {
+                for (const auto& [other, bit] : crowd) {
                     if (std::find(present.begin(), present.end(), parts.find(other)) == present.end()) {
                         present.push_back(parts.find(other));
                     }
@@ -124,7 +145,7 @@ private:
     }
 
     const Periodic& whole_;
-    Rule rule_;
+    const CellRule& rule_;
     std::vector<Crowd> crowds_;
     DisjointSets best_;
     std::size_t fewest_joins_ = whole_.cells.size();
@@ -132,7 +153,7 @@ private:
 };
 
 /// The objects of a cluster that is known to repeat.
-inline std::vector<Periodic> objects_of(std::span<const Position> cluster, const Rule& rule) {
+inline std::vector<Periodic> objects_of(std::span<const Position> cluster, const CellRule& rule) {
     return ObjectSplitter(least_period({cluster.begin(), cluster.end()}, rule), rule).split();
 }
 

@@ -65,7 +65,7 @@ public:
 
     /// Takes the objects that the run ended with, and runs them backwards. Returns the first generation from which the
     /// run's population was always theirs. The pattern cannot have settled before that.
-    [[nodiscard]] std::size_t first_ash_population(const std::vector<Periodic>& objects) const {
+    [[nodiscard]] std::size_t first_ash_population(const std::vector<Periodic>& objects, const CellRule& rule) const {
         std::map<std::size_t, std::vector<std::uint64_t>> by_period; // the population in each phase
         LabelledCells run;
         for (const Periodic& object : objects) {
@@ -73,7 +73,7 @@ public:
             run.start(object.cells);
             for (std::uint64_t& population : by_period.try_emplace(period, period).first->second) {
                 population += run.cells().size();
-                run.step(plane_.rule());
+                run.step(rule);
             }
         }
         std::size_t first = populations_.size() - 1;
@@ -147,7 +147,7 @@ private:
 /// is always what those objects would be if they had been there from the start.
 inline std::int64_t generations_to_settle(const CellList& cells, std::int64_t span,
                                           const std::vector<Periodic>& objects, std::int64_t proof_length,
-                                          const Rule& rule) {
+                                          const CellRule& rule) {
     LabelledCells real;
     real.start(cells);
     std::vector<LabelledCells> alone(objects.size());

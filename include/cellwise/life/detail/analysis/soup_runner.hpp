@@ -268,7 +268,7 @@ private:
         return ash_.separate(cells_, longest_period_on_plane, static_cast<std::int64_t>(warm_up));
     }
 
-    Rule rule_;
+    CellRule rule_;
     std::uint64_t max_generations_;
     SoupBoard board_;
     std::function<Plane(const BitGrid&)> make_plane_;

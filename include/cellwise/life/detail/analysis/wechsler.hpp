@@ -7,7 +7,6 @@
 
 #include <cellwise/detail/error.hpp>
 #include <cellwise/life/detail/analysis/cell_list.hpp>
-#include <cellwise/life/rule.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -92,8 +91,9 @@ inline std::vector<Position> from_wechsler(std::string_view code, std::size_t st
     return cells;
 }
 
-/// Of the codes of all phases in all eight orientations, the shortest, and then the first in ASCII order.
-inline std::string apgcode_of(const Periodic& object, const Rule& rule) {
+/// Of the codes of all phases in all the orientations that are symmetries of the rule, the shortest, and then the first
+/// in ASCII order.
+inline std::string apgcode_of(const Periodic& object, const CellRule& rule) {
     using cellwise::detail::message;
     const std::string prefix = object.displacement != Offset{} ? message({"q", object.period})
                                : object.period > 1             ? message({"p", object.period})
@@ -106,12 +106,17 @@ inline std::string apgcode_of(const Periodic& object, const Rule& rule) {
         if (range.longer_side() > longest_coded_side || std::ssize(object.cells) > most_coded_cells / object.period) {
             return "ov_" + prefix;
         }
-        for (unsigned orientation = 0; orientation < 8; ++orientation) {
+        for (unsigned turn = 0; turn < orientation::count; ++turn) {
+            if (!rule.is_symmetry[turn]) {
+                continue;
+            }
             std::vector<Position> cells = run.cells();
             for (Position& p : cells) {
-                const std::int64_t row = (orientation & 1U) != 0 ? range.last.row - p.row : p.row - range.first.row;
-                const std::int64_t col = (orientation & 2U) != 0 ? range.last.col - p.col : p.col - range.first.col;
-                p = (orientation & 4U) != 0 ? Position{col, row} : Position{row, col};
+                const std::int64_t row =
+                    (turn & orientation::flip_rows) != 0 ? range.last.row - p.row : p.row - range.first.row;
+                const std::int64_t col =
+                    (turn & orientation::flip_cols) != 0 ? range.last.col - p.col : p.col - range.first.col;
+                p = (turn & orientation::transpose) != 0 ? Position{col, row} : Position{row, col};
             }
             std::string text = to_wechsler(std::move(cells));
             if (best.empty() || text.size() < best.size() || (text.size() == best.size() && text < best)) {
