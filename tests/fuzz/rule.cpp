@@ -17,13 +17,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     io::PatternFile file;
     try {
-        io::detail::parse_rule_text(text, file);
+        file = io::parse_pattern("!", {.rule = text});
     } catch (const std::invalid_argument&) {
         return 0;
+    } catch (const std::length_error&) {
+        return 0;
     }
-    io::PatternFile again;
-    io::detail::parse_rule_text(io::detail::rule_text(file), again);
-    if (again != file) {
+    if (io::parse_pattern(io::format_pattern(file)) != file) {
         std::abort();
     }
     return 0;
