@@ -120,8 +120,10 @@ public:
         }
     }
 
-    /// Of a rule that is not Life-like, this is only the nearest one that is.
-    [[nodiscard]] Rule rule() const { return rule_; }
+    // Moving copies, so that a plane that has been moved from keeps its rule.
+    LeafStepper(const LeafStepper&) = default;
+    LeafStepper& operator=(const LeafStepper&) = default;
+    ~LeafStepper() = default;
 
     void operator()(const FourLeaves& leaves, int generations, LeafRows& middle) const {
         run_(*this, leaves, generations, middle);
