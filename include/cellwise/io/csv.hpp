@@ -1,4 +1,4 @@
-// Grids, boards and vectors as CSV. It needs no other library. For models, see model_csv.hpp.
+// Grids, boards, vectors and tables of results as CSV. It needs no other library. For models, see model_csv.hpp.
 #pragma once
 
 #include <cellwise/io/csv_options.hpp>
@@ -7,12 +7,14 @@
 #include <cellwise/io/detail/text/file.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>
+#include <cellwise/io/table_source.hpp>
 
 #include <concepts>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace cellwise::io {
 namespace detail {
@@ -44,14 +46,11 @@ Array parse_csv_array(std::string bytes, std::string_view source, const CsvOptio
     return array;
 }
 
-/// Passes the text to `write`, a part at a time.
-template <NumericArray Array, std::invocable<std::string_view> Write>
-void write_csv_parts(const Array& array, const Write& write) {
-    using Traits = ArrayTraits<Array>;
-    const Extent extent = Traits::extent(array);
-    std::string block = extent.size() == 0 ? "\n" : ""; // A file with no bytes is taken for a failed export.
+/// Passes `block` and then the rows to `write`, a part at a time. `append(text, p)` appends the cell at `p`.
+template <std::invocable<std::string&, Position> Append, std::invocable<std::string_view> Write>
+void write_csv_cells(std::string block, Extent extent, const Append& append, const Write& write) {
     for (const Position p : extent.positions()) {
-        append_csv_number(block, Traits::get(array, p));
+        append(block, p);
         block += p.col + 1 < extent.cols ? ',' : '\n';
         if (block.size() >= block_bytes) {
             write(block);
@@ -59,6 +58,30 @@ void write_csv_parts(const Array& array, const Write& write) {
         }
     }
     write(block);
+}
+
+template <NumericArray Array, std::invocable<std::string_view> Write>
+void write_csv_parts(const Array& array, const Write& write) {
+    using Traits = ArrayTraits<Array>;
+    const Extent extent = Traits::extent(array);
+    const auto append = [&](std::string& text, Position p) { append_csv_number(text, Traits::get(array, p)); };
+    // A file with no bytes is taken for a failed export.
+    write_csv_cells(extent.size() == 0 ? "\n" : "", extent, append, write);
+}
+
+template <TableSource Source, std::invocable<std::string_view> Write>
+void write_csv_parts(const Source& source, const Write& write) {
+    const auto& table = source.table();
+    const std::vector<std::string>& headings = table.headings;
+    const Grid<double>& values = table.values;
+    check_headings(headings, values);
+    std::string first_row;
+    for (const std::string& heading : headings) {
+        first_row += first_row.empty() ? "" : ",";
+        append_csv_heading(first_row, heading);
+    }
+    const auto append = [&](std::string& text, Position p) { append_table_number(text, values[p]); };
+    write_csv_cells(first_row + '\n', values.extent(), append, write);
 }
 
 } // namespace detail
@@ -92,6 +115,23 @@ template <detail::NumericArray Array>
 void write_csv(const std::filesystem::path& path, const Array& array) {
     detail::FileWriter file(path);
     detail::write_csv_parts(array, [&](std::string_view part) { file.write(part); });
+    file.commit();
+}
+
+/// A row of headings, and then the values of `source.table()` in full precision, with whole numbers in plain digits.
+/// Throws `std::invalid_argument` unless there is a heading for each column.
+template <TableSource Source>
+std::string format_csv(const Source& source) {
+    std::string text;
+    detail::write_csv_parts(source, [&](std::string_view part) { text += part; });
+    return text;
+}
+
+/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
+template <TableSource Source>
+void write_csv(const std::filesystem::path& path, const Source& source) {
+    detail::FileWriter file(path);
+    detail::write_csv_parts(source, [&](std::string_view part) { file.write(part); });
     file.commit();
 }
 

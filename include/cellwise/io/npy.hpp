@@ -1,4 +1,4 @@
-// Grids, boards and vectors as NumPy's .npy files. It needs no other library.
+// Grids, boards, vectors and tables of results as NumPy's .npy files. It needs no other library.
 #pragma once
 
 #include <cellwise/detail/error.hpp>
@@ -7,6 +7,7 @@
 #include <cellwise/io/detail/text/file.hpp>
 #include <cellwise/io/limits.hpp>
 #include <cellwise/io/parse_error.hpp>
+#include <cellwise/io/table_source.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -116,6 +117,23 @@ void write_npy(const std::filesystem::path& path, const Array& array) {
     detail::FileWriter file(path);
     detail::write_npy_parts(array, [&](std::string_view part) { file.write(part); });
     file.commit();
+}
+
+/// The values of `source.table()` as a 2-D array of float64, without the headings. Throws `std::invalid_argument`
+/// unless there is a heading for each column.
+template <TableSource Source>
+std::string format_npy(const Source& source) {
+    const auto& table = source.table();
+    detail::check_headings(table.headings, table.values);
+    return io::format_npy<Grid<double>>(table.values);
+}
+
+/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
+template <TableSource Source>
+void write_npy(const std::filesystem::path& path, const Source& source) {
+    const auto& table = source.table();
+    detail::check_headings(table.headings, table.values);
+    io::write_npy<Grid<double>>(path, table.values);
 }
 
 } // namespace cellwise::io

@@ -4,6 +4,8 @@
 #include <cellwise/io/csv.hpp>
 
 #include <bit>
+#include <cmath>
+#include <limits>
 #include <random>
 
 namespace {
@@ -11,6 +13,13 @@ namespace {
 std::string tidied_csv(const std::string& text, const cw::io::CsvOptions& options = {}) {
     return cw::io::format_csv(cw::io::parse_csv<cw::Grid<double>>(text, options));
 }
+
+struct CsvResults {
+    std::vector<std::string> headings;
+    cw::Grid<double> values;
+
+    [[nodiscard]] CsvResults table() const { return *this; }
+};
 
 } // namespace
 
@@ -79,4 +88,28 @@ TEST_CASE("doubles and 64-bit integers survive CSV exactly") {
     cw::io::write_csv(scratch / "reals.csv", reals);
     CHECK(cw::io::read_csv<cw::Grid<double>>(scratch / "reals.csv") == reals);
     CHECK(cw::io::parse_csv<std::vector<std::int64_t>>(cw::io::format_csv(integers)) == integers);
+}
+
+TEST_CASE("a table of results has headings and plain whole numbers, and reads back") {
+    static_assert(!cw::io::TableSource<cw::Grid<double>>);
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    CsvResults results{
+        {"time", "mean", "error"},
+        cw::Grid<double>::from_rows({{0, 1.234, -std::nan("")}, {1e6, -3e18, infinity}, {1e19, 1e-7, -infinity}})};
+    const std::string text = "time,mean,error\n0,1.234,nan\n1000000,-3000000000000000000,inf\n1e+19,1e-07,-inf\n";
+    CHECK(cw::io::format_csv(results) == text);
+    const Scratch scratch;
+    cw::io::write_csv(scratch / "results.csv", results);
+    CHECK(cw::io::format_csv(cw::io::read_csv<cw::Grid<double>>(scratch / "results.csv")) ==
+          cw::io::format_csv(results.values));
+    results.headings.pop_back();
+    CHECK_FAILS(cw::io::write_csv(scratch / "results.csv", results), std::invalid_argument, "2 headings but 3 columns");
+    CHECK(cw::io::detail::read_file(scratch / "results.csv", {}) == text);
+}
+
+TEST_CASE("a table's headings stay text") {
+    const CsvResults results{{"# of walks", "a,\"b\"", "=1+2", "x\ny"}, cw::Grid<double>(1, 4, 0.5)};
+    const std::string text = cw::io::format_csv(results);
+    CHECK(text == "\"# of walks\",\"a,\"\"b\"\"\",'=1+2,x\xef\xbf\xbdy\n0.5,0.5,0.5,0.5\n");
+    CHECK(cw::io::parse_csv<cw::Grid<double>>(text) == results.values);
 }

@@ -88,3 +88,19 @@ TEST_CASE("a .npy file that cannot be read gets its cause") {
         CHECK_FAILS(cw::io::parse_npy<cw::BitGrid>(npy_file("'|u1'", shape, "")), std::length_error, "array_numbers");
     }
 }
+
+TEST_CASE("a table of results is saved as its values") {
+    struct Results {
+        std::vector<std::string> headings;
+        cw::Grid<double> values;
+
+        [[nodiscard]] const Results& table() const { return *this; }
+    };
+    Results results{{"time", "mean"}, cw::Grid<double>::from_rows({{1, 0.5}, {2, 0.25}, {1e6, 0}})};
+    CHECK(cw::io::format_npy(results) == cw::io::format_npy(results.values));
+    const Scratch scratch;
+    cw::io::write_npy(scratch / "results.npy", results);
+    CHECK(cw::io::read_npy<cw::Grid<double>>(scratch / "results.npy") == results.values);
+    results.headings.clear();
+    CHECK_FAILS(cw::io::format_npy(results), std::invalid_argument, "0 headings but 2 columns");
+}

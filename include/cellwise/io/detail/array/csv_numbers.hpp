@@ -7,6 +7,7 @@
 #include <cellwise/io/detail/array/number.hpp>
 #include <cellwise/io/detail/model/cell_values.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
+#include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>
 
 #include <array>
@@ -175,6 +176,28 @@ void append_csv_number(std::string& text, T value) {
     if (std::floating_point<T> && all_digits(written.substr(written[0] == '-' ? 1 : 0))) {
         text += ".0";
     }
+}
+
+/// The same, but a whole number that fits 64 bits is in plain digits, as suits a column of times or counts.
+inline void append_table_number(std::string& text, double value) {
+    if (const std::optional<std::int64_t> whole = fit<std::int64_t>({value})) {
+        append_csv_number(text, *whole);
+    } else {
+        append_csv_number(text, value);
+    }
+}
+
+/// Appends a heading as one field of text. It is printable, has an apostrophe before it if a spreadsheet would take it
+/// for a formula, and is in quotes if it holds a delimiter or could start a comment.
+inline void append_csv_heading(std::string& text, std::string_view heading) {
+    const std::string safe = printable(heading);
+    const bool quoted = safe.empty() || safe.find_first_of(",;\"#") != std::string::npos;
+    text += quoted ? "\"" : "";
+    text += trim(safe).find_first_of("=+-@") == 0 ? "'" : "";
+    for (const char c : safe) {
+        text.append(c == '"' ? 2 : 1, c);
+    }
+    text += quoted ? "\"" : "";
 }
 
 } // namespace cellwise::io::detail
