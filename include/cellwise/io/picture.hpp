@@ -40,7 +40,8 @@ struct HeatMapOptions {
 /// How a series is drawn.
 enum class Mark : unsigned char { line, points };
 
-/// The points (x[i], y[i]). One that is NaN or infinite is left out, and breaks a line.
+/// The points (x[i], y[i]). One that is NaN or infinite, or not positive on a logarithmic axis, is left out, and
+/// breaks a line.
 struct Series {
     /// Its name in the legend. With none, it is not listed.
     std::string label{};
@@ -48,14 +49,20 @@ struct Series {
     std::vector<double> x{};
     std::vector<double> y{};
     Mark mark = Mark::line;
+    /// Empty, or as long as `y`: a bar goes from y[i] - errors[i] to y[i] + errors[i]. None may be negative, and NaN
+    /// gives no bar. Many close bars on a line are drawn as a band.
+    std::vector<double> errors{};
 };
 
-/// Series on one pair of axes, which cover them all.
+/// Series on one pair of axes, which cover them all and their error bars.
 struct Chart {
     std::string title{};
     std::string x_label{};
     std::string y_label{};
     std::vector<Series> series{};
+    /// Whether each axis is logarithmic. An error bar that reaches zero on one is cut at the edge of the plot.
+    bool log_x = false;
+    bool log_y = false;
 };
 
 /// Replaces the file at `path` with `picture`. Throws `std::system_error` on any failure, and leaves the old file

@@ -93,7 +93,7 @@ struct ChartOptions {
 };
 
 /// Line and scatter plots with round ticks, labels and a legend. Points that would hide one another are left out.
-/// Throws `std::invalid_argument` for a bad size, or a series whose x and y differ in length.
+/// Throws `std::invalid_argument` for a bad size, a negative error, or a series whose vectors differ in length.
 inline std::string chart_svg(const Chart& chart, const ChartOptions& options = {}) {
     return detail::picture::draw_charts({&chart, 1}, options.title, options.width, options.height);
 }

@@ -59,8 +59,8 @@ std::string policy_text(const Grid<T>& values, const Grid<Direction>& policy, co
     return detail::picture::map_text(detail::picture::styled_text_for(terminal), values, &policy, options);
 }
 
-/// Line and scatter plots in Braille dots, eight to a character. Throws `std::invalid_argument` for a bad size, or a
-/// series whose x and y differ in length.
+/// Line and scatter plots in Braille dots, eight to a character. Throws `std::invalid_argument` for a bad size, a
+/// negative error, or a series whose vectors differ in length.
 inline std::string chart_text(const Chart& chart, const Terminal& terminal = {}) {
     detail::picture::StyledText out = detail::picture::styled_text_for(terminal);
     detail::picture::TextChart(out, chart, detail::picture::chart_ranges(chart), terminal.chart_rows).draw();

@@ -1,6 +1,7 @@
 #include "helpers.hpp"
 
 #include <cellwise/io/detail/picture/axis.hpp>
+#include <cellwise/io/detail/picture/log_axis.hpp>
 #include <cellwise/io/detail/picture/shaded_grid.hpp>
 #include <cellwise/io/detail/picture/styled_text.hpp>
 
@@ -124,4 +125,43 @@ TEST_CASE("a label tells large counts apart, and a small value from zero") {
     CHECK(value_label(1'000'400'000, {1'000'000'001, 1'003'000'000, true}) == "1000400000");
     CHECK(value_label(0.3, {0, 250, false}) == "0.3");
     CHECK(value_label(0, {0, 250, false}) == "0");
+}
+
+TEST_CASE("a logarithmic axis has round ticks, from part of a decade to hundreds of them") {
+    const auto labels = [](double low, double high) {
+        std::string text;
+        for (const picture::Tick& tick : picture::make_log_axis({low, high, false}, {260, 26}).ticks) {
+            text += (text.empty() ? "" : " ") + tick.label;
+        }
+        return text;
+    };
+    CHECK(labels(0.66, 1) == "0.65 0.70 0.75 0.80 0.85 0.90 0.95 1.00");
+    CHECK(labels(2, 20) == "2 3 5 7 10 20");
+    CHECK(labels(0.011, 0.9) == "0.01 0.02 0.05 0.1 0.2 0.5 1");
+    CHECK(labels(0.0008, 1) == "0.001 0.01 0.1 1");
+    CHECK(labels(1, 1.1e6) == "1 10 100 1e3 1e4 1e5 1e6");
+    CHECK(labels(1e-300, 1e300) == "1e-300 1e-200 1e-100 1 1e100 1e200 1e300");
+    CHECK(picture::make_log_axis({1, 100}, {260, 26}).minor_ticks.size() == 12); // 3, 4, 6, 7, 8 and 9, twice
+}
+
+TEST_CASE("a logarithmic axis covers its range, and each tick is where its label says") {
+    std::mt19937 rng(5);
+    const auto uniform = [&](double low, double high) {
+        return std::lerp(low, high, static_cast<double>(rng()) / 0x1p32);
+    };
+    for (int trial = 0; trial < 500; ++trial) {
+        const double start = uniform(-20, 20);
+        const picture::ValueRange range{std::pow(10, start), std::pow(10, start + std::pow(10, uniform(-3, 2.3))),
+                                        false};
+        const picture::Axis axis = picture::make_log_axis(range, {uniform(44, 900), 26, trial % 2 * 8.4});
+        CAPTURE(trial);
+        CHECK((axis.range.low <= std::log10(range.low) && axis.range.high >= std::log10(range.high)));
+        CHECK((axis.ticks.size() >= 2 && axis.ticks.size() <= 11));
+        CHECK(std::ranges::all_of(axis.ticks, [&](const picture::Tick& tick) {
+            const std::size_t e = tick.label.find('e');
+            const int exponent = e == std::string::npos ? 0 : std::stoi(tick.label.substr(e + 1));
+            return std::abs(std::log10(std::stod(tick.label.substr(0, e))) + exponent - tick.value) < 1e-9 &&
+                   tick.value >= axis.range.low && tick.value <= axis.range.high;
+        }));
+    }
 }

@@ -150,6 +150,13 @@ std::vector<std::string> series_paths(const std::string& svg) {
     return paths;
 }
 
+/// The first series' error bars, which are drawn before any series.
+Element bars_of(const std::string& svg) {
+    std::vector<Element> paths = elements_of(svg, "path");
+    std::erase_if(paths, [](const Element& path) { return !path["stroke"].starts_with('#'); });
+    return paths.at(0);
+}
+
 } // namespace
 
 TEST_CASE("the tests' own XML reader rejects what is not well-formed") {
@@ -254,6 +261,9 @@ TEST_CASE("any numbers give a well-formed picture") {
                 CHECK_NOTHROW(parse_svg(cw::io::heat_map_svg(cw::Grid<double>::from_rows({{a, b}}))));
                 CHECK_NOTHROW(parse_svg(cw::io::chart_svg(
                     {.series = {{.x = {a, b}, .y = {b, a}, .mark = cw::io::Mark::points}}}, {.width = 320})));
+                CHECK_NOTHROW(parse_svg(cw::io::chart_svg(
+                    {.series = {{.x = {a, b}, .y = {b, a}, .errors = {std::abs(a), 0}}}, .log_x = true, .log_y = true},
+                    {.width = 320, .height = 160})));
             }
         }
     }
@@ -343,6 +353,55 @@ TEST_CASE("a long series is a small file that keeps its spike") {
     }
 }
 
+TEST_CASE("a power law is straight on logarithmic axes, which leave out what is not positive") {
+    const std::string svg =
+        cw::io::chart_svg({.series = {{.x = {0, 1, 100, 1e4, 2e4, 1e6}, .y = {1, 1, 0.1, 0.01, -1, 0.001}}},
+                           .log_x = true,
+                           .log_y = true});
+    const std::string path = series_paths(svg).at(0);
+    CHECK(occurrences(path, "M") == 2);
+    const std::vector<double> at = numbers_in(path); // x and y for each point, and a length after each M
+    REQUIRE(at.size() == 10);
+    CHECK(std::abs((at[7] - at[0]) - 3 * (at[3] - at[0])) < 0.05);
+    CHECK(std::abs((at[8] - at[1]) - 3 * (at[4] - at[1])) < 0.05);
+    CHECK(std::ranges::any_of(elements_of(svg, "text"), [&](const Element& tick) {
+        return tick.text == "1e4" && numbers_in(tick["x"])[0] == at[5];
+    }));
+}
+
+TEST_CASE("an error bar spans its error, and is cut where it reaches zero on a logarithmic axis") {
+    cw::io::Chart chart{.series = {{.y = {10, 10, 10, 10}, .errors = {9, not_a_number, 90, 10 - 1e-9}},
+                                   {.y = {1, 19}, .mark = cw::io::Mark::points}},
+                        .log_y = true};
+    const std::string svg = cw::io::chart_svg(chart);
+    const std::string path = bars_of(svg)["d"];
+    CHECK(occurrences(path, "V") == 3);
+    CHECK(occurrences(path, "h") == 4);
+    const std::vector<double> bars = numbers_in(path); // x, top and bottom; then x, y and a length for each cap
+    const std::vector<double> ends = numbers_in(series_paths(svg).at(1));
+    CHECK(bars.at(1) == ends.at(4));
+    CHECK(bars.at(2) == ends.at(1));
+    CHECK(bars.at(11) == ends.at(1) + 8); // the edge of the plot
+    CHECK(bars.at(17) == bars.at(11));
+    CHECK(shows(svg, "100"));
+    chart.log_y = false;
+    CHECK(shows(cw::io::chart_svg(chart), "-80"));
+}
+
+TEST_CASE("many error bars are a small file: a band on a line, and strokes on points") {
+    cw::io::Series series{.y = std::vector<double>(20'000, 0.0), .errors = std::vector<double>(20'000, 1.0)};
+    series.errors[12'345] = 2;
+    std::fill_n(series.errors.begin() + 5000, 1000, not_a_number);
+    for (const cw::io::Mark mark : {cw::io::Mark::line, cw::io::Mark::points}) {
+        series.mark = mark;
+        const std::string svg = cw::io::chart_svg({.series = {series}});
+        const std::string path = bars_of(svg)["d"];
+        CHECK(svg.size() < 40'000);
+        CHECK(occurrences(path, "Z") == (mark == cw::io::Mark::line ? 2 : 0));
+        CHECK(std::ranges::count(numbers_in(path), 28) == 1); // The height of the top tick.
+    }
+}
+
 TEST_CASE("bad input to a picture is named") {
     using Invalid = std::invalid_argument;
     const cw::Grid<int> grid(2, 3);
@@ -355,6 +414,9 @@ TEST_CASE("bad input to a picture is named") {
     CHECK_FAILS(cw::io::policy_svg(grid, cw::Grid(2, 3, cw::Direction{9})), Invalid, "(0, 0) is 9");
     CHECK_FAILS(cw::io::chart_svg({.series = {{.label = "v", .x = {1}, .y = {1, 2}}}}), Invalid,
                 "series 0 \"v\" has 1 x values but 2");
+    CHECK_FAILS(cw::io::chart_svg({.series = {{.y = {1, 2}, .errors = {1}}}}), Invalid, "has 1 errors but 2");
+    CHECK_FAILS(cw::io::chart_svg({.series = {{.y = {1, 2}, .errors = {1, -3}}}}), Invalid,
+                "negative error, -3, at point 1");
     const std::vector<cw::Position> path{{0, 0}, {2, 0}};
     CHECK_FAILS(cw::io::path_svg({2, 2}, path), std::out_of_range, "position 1, (2, 0), is outside the 2 x 2 grid");
     CHECK_FAILS(cw::io::path_svg({3, 3}, path, {.marks = {{0, -1}}}), std::out_of_range, "mark 0");

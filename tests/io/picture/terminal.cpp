@@ -101,6 +101,24 @@ TEST_CASE("whole numbers are evenly spaced in a chart") {
     CHECK(occurrences(text, "⢀⠔⠁") == 12); // 3 to 6, 7 to 10, and so on.
 }
 
+TEST_CASE("a chart has logarithmic axes, error bars and bands") {
+    const cw::io::Series few{
+        .x = {0, 1, 10, 100}, .y = {5, 50, 10, 2}, .mark = cw::io::Mark::points, .errors = {1, 40, 0, 8}};
+    CHECK(cw::io::chart_text({.series = {few}, .log_x = true, .log_y = true}, plain) ==
+          "100 ┤┬\n"
+          "    │●\n"
+          "    ││\n"
+          " 10 ┤┴                ●                ┬\n"
+          "    │                                  │\n"
+          "    │                                  ●\n"
+          "  1 ┤                                  │\n"
+          "    └┬────┬──────┬────┬────┬──────┬────┬\n"
+          "     1    2      5    10   20     50 100\n");
+    const cw::io::Series many{.y = std::vector<double>(31, 0.0), .errors = std::vector<double>(31, 1.0)};
+    const std::string band = cw::io::chart_text({.series = {many}}, plain);
+    CHECK(occurrences(band, picture::repeat("░", 31)) == 6); // every row but the line's
+}
+
 TEST_CASE("text keeps within the terminal, whatever the labels and numbers") {
     std::size_t turn = 0;
     for (const double a : awkward_numbers) {
@@ -126,6 +144,9 @@ TEST_CASE("text keeps within the terminal, whatever the labels and numbers") {
             const std::string chart = cw::io::chart_text({label, label, label, {series, series}}, terminal);
             CHECK(widest_line(chart) <= most);
             CHECK(occurrences(chart, "┤") + occurrences(chart, "│") <= 6);
+            const cw::io::Series bars{.x = {a, b}, .y = {b, a}, .errors = {0, std::abs(b)}};
+            CHECK(widest_line(
+                      cw::io::chart_text({.series = {bars}, .log_x = true, .log_y = turn % 5 != 0}, terminal)) <= most);
         }
     }
     CHECK_FAILS(cw::io::chart_text({}, {.columns = 5}), std::invalid_argument, "columns must be from 32");

@@ -110,6 +110,9 @@ struct Tick {
 struct Axis {
     ValueRange range;
     std::vector<Tick> ticks;
+    // Only a logarithmic axis has these.
+    std::vector<double> minor_ticks{}; // with no labels
+    int stride = 0;                    // The decades from each tick to the next, or 0 if ticks are not decades.
 
     /// In characters.
     [[nodiscard]] std::size_t longest_label() const {

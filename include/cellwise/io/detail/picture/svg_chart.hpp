@@ -3,7 +3,9 @@
 
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/io/detail/picture/colour.hpp>
+#include <cellwise/io/detail/picture/log_axis.hpp>
 #include <cellwise/io/detail/picture/series.hpp>
+#include <cellwise/io/detail/picture/svg_error_bars.hpp>
 #include <cellwise/io/detail/picture/svg_writer.hpp>
 
 #include <algorithm>
@@ -72,7 +74,9 @@ public:
         above_ = padding + (chart.title.empty() ? 0 : line_height) + legend_.height(width - 2 * margin);
         below_ = line_height * (chart.x_label.empty() ? 1 : 2) + gap_below;
         plot_height_ = (std::max)(height - above_ - below_, least_plot_height);
-        y_ = make_axis(ranges_.y, std::min<double>(plot_height_ / tick_spacing, most_axis_intervals), AxisEnds::round);
+        const double intervals = std::min<double>(plot_height_ / tick_spacing, most_axis_intervals);
+        y_ = chart.log_y ? make_log_axis(ranges_.y, {plot_height_ - 2 * inset, least_log_tick_spacing})
+                         : make_axis(ranges_.y, intervals, AxisEnds::round);
     }
 
     /// More than was asked for only if the legend leaves no room for the plot.
@@ -85,7 +89,11 @@ public:
     }
 
     void draw(SvgWriter& svg, double left, double top) const {
-        const Axis x = make_axis_across(ranges_.x, width_ - left - 2 * margin, digit_width, AxisEnds::round);
+        const double length = width_ - left - 2 * margin;
+        const Axis x =
+            chart_.log_x
+                ? make_log_axis(ranges_.x, {(std::max)(length - 2 * inset, inset), least_log_tick_spacing, digit_width})
+                : make_axis_across(ranges_.x, length, digit_width, AxisEnds::round);
         const double overhang = digit_width * static_cast<double>(x.ticks.back().label.size()) / 2;
         const PixelRect box{left, top + above_, (std::max)(width_ - left - margin - overhang, 3 * inset), plot_height_};
         const double room = 2 * (width_ - box.middle_x() - margin);
@@ -95,6 +103,10 @@ public:
         svg.text(1.5 * margin, box.middle_y(), chart_.y_label, {.size = label_style.size, .rotated = true},
                  box.height + margin);
         draw_axes(svg, box, x);
+        for (std::size_t i = 0; i < chart_.series.size(); ++i) { // first, so that no band tints a line
+            ErrorBarWriter(svg, box, inset)
+                .draw(error_bars(chart_, chart_.series[i], x.range, y_.range), hex(series_colour(i)));
+        }
         for (std::size_t i = 0; i < chart_.series.size(); ++i) {
             svg.put("<path ", series_attributes(chart_.series[i], i), " d='");
             draw_series(svg, box, x, chart_.series[i]);
@@ -108,8 +120,10 @@ private:
     static constexpr double gap_below = 10; // between stacked charts
     static constexpr double least_plot_height = 60;
     static constexpr double tick_spacing = 40;
-    static constexpr double dot_spacing = 2.5; // under half a dot's usual width
+    static constexpr double least_log_tick_spacing = 26; // twice the height of a label
+    static constexpr double dot_spacing = 2.5;           // under half a dot's usual width
     static constexpr double grid_line_opacity = 0.13;
+    static constexpr double minor_line_opacity = 0.05;
 
     [[nodiscard]] PlotPoint place(const PixelRect& box, const Axis& x, PlotPoint point) const {
         return {box.left + inset + x.range.share(point.x) * (box.width - 2 * inset),
@@ -117,6 +131,14 @@ private:
     }
 
     void draw_axes(SvgWriter& svg, const PixelRect& box, const Axis& x) const {
+        for (const double value : y_.minor_ticks) {
+            const double y = place(box, x, {0, value}).y;
+            svg.line(box.left, y, box.right(), y, minor_line_opacity);
+        }
+        for (const double value : x.minor_ticks) {
+            const double at = place(box, x, {value, 0}).x;
+            svg.line(at, box.top, at, box.bottom(), minor_line_opacity);
+        }
         for (const Tick& tick : y_.ticks) {
             const double y = place(box, x, {0, tick.value}).y;
             svg.line(box.left, y, box.right(), y, grid_line_opacity);
@@ -134,14 +156,15 @@ private:
     void draw_series(SvgWriter& svg, const PixelRect& box, const Axis& x, const Series& series) const {
         if (series.mark == Mark::line) {
             PolylineWriter polyline(svg);
-            for_each_point(series, [&](PlotPoint point, bool joined) { polyline.add(place(box, x, point), joined); });
+            for_each_point(chart_, series,
+                           [&](PlotPoint point, bool joined) { polyline.add(place(box, x, point), joined); });
             polyline.flush();
             return;
         }
         // A dot that would fall almost on another is left out.
         const auto square = [](double pixels) { return static_cast<std::int64_t>(pixels / dot_spacing); };
         BitGrid taken(square(box.height) + 1, square(box.width) + 1);
-        for_each_point(series, [&](PlotPoint point, bool /*joined*/) {
+        for_each_point(chart_, series, [&](PlotPoint point, bool /*joined*/) {
             const PlotPoint at = place(box, x, point);
             if (const Position p{square(at.y - box.top), square(at.x - box.left)}; !taken[p]) {
                 taken.set(p);

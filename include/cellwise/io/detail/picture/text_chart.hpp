@@ -3,73 +3,51 @@
 
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/picture/error_bars.hpp>
 #include <cellwise/io/detail/picture/series.hpp>
 #include <cellwise/io/detail/picture/styled_text.hpp>
+#include <cellwise/io/detail/picture/text_axis.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
 namespace cellwise::io::detail::picture {
-
-// The dots of one Braille character.
-inline constexpr int braille_cols = 2;
-inline constexpr int braille_rows = 4;
-
-/// An axis whose ticks are a whole number of characters apart, so that each label stands exactly at its value.
-struct TextAxis : Axis {
-    std::int64_t pitch = 1;
-
-    /// At most `room` characters from the first tick to the last.
-    TextAxis(Axis axis, std::int64_t room)
-        : Axis(std::move(axis)), pitch(std::max<std::int64_t>(room / intervals(), 1)) {}
-
-    [[nodiscard]] std::int64_t intervals() const { return static_cast<std::int64_t>(ticks.size()) - 1; }
-    [[nodiscard]] std::int64_t length() const { return pitch * intervals(); }
-};
-
-/// Whole numbers look unevenly spaced unless they are a whole number of dots apart. This looks for such an axis, with
-/// fewer ticks and at least half the length, and returns `axis` if there is none. A character has `dots` dots along it.
-inline TextAxis even_axis(const TextAxis& axis, const ValueRange& data, std::int64_t room, std::int64_t dots) {
-    constexpr double greatest_magnitude = 1e9; // Well below this, ticks are exact integers.
-    const bool few =
-        data.whole && data.magnitude() < greatest_magnitude && data.high - data.low <= static_cast<double>(room * dots);
-    for (std::int64_t intervals = few ? axis.intervals() : 0; intervals >= 2; --intervals) {
-        TextAxis even(make_axis(data, static_cast<double>(intervals), AxisEnds::round), room);
-        const std::int64_t step = std::llround(even.ticks[1].value - even.ticks[0].value);
-        even.pitch -= even.pitch % (step / std::gcd(step, dots));
-        if (even.intervals() <= axis.intervals() && 2 * even.length() >= room) {
-            return even;
-        }
-    }
-    return axis;
-}
 
 /// Draws with Braille patterns, which give each character two columns of four dots.
 class TextChart {
 public:
     TextChart(StyledText& out, const Chart& chart, const ChartRanges& ranges, int rows)
-        : out_(out), chart_(chart), y_(axis_down(ranges.y, rows - 1)),
+        : out_(out), chart_(chart), y_(text_axis_down(ranges.y, chart.log_y, rows - 1)),
           gutter_(std::max<std::size_t>(y_.longest_label(), 3) + 2),
-          x_(axis_across(ranges.x, static_cast<std::int64_t>(out.columns() - gutter_) - 1)),
-          cells_(y_.length() + 1, x_.length() + 1) {}
+          x_(text_axis_across(ranges.x, chart.log_x, static_cast<std::int64_t>(out.columns() - gutter_) - 1)),
+          cells_(y_.length + 1, x_.length + 1) {}
 
     void draw() {
         for (std::size_t i = 0; i < chart_.series.size(); ++i) {
+            const std::vector<ErrorBar> bars = error_bars(chart_, chart_.series[i], x_.range, y_.range);
+            const BarStyle bars_style = bar_style(bars, static_cast<double>(cells_.cols()) / least_bar_spacing);
+            has_discs_.push_back(!bars.empty() && bars_style == BarStyle::capped &&
+                                 chart_.series[i].mark == Mark::points);
+            plot_bars(bars, bars_style, i);
             plot(i);
         }
         out_.caption(chart_.title, bold_style);
         out_.caption(chart_.y_label);
         for (std::int64_t row = 0; row < cells_.rows(); ++row) {
-            const bool tick = row % y_.pitch == 0;
-            const std::string& label = y_.ticks[y_.ticks.size() - 1 - static_cast<std::size_t>(row / y_.pitch)].label;
-            out_.put(padded(tick ? label : "", gutter_ - 2, 1) + (tick ? " ┤" : " │"));
+            const Tick* tick = y_.tick_at(y_.length - row);
+            out_.put(tick != nullptr ? padded(tick->label, gutter_ - 2, 1) + " ┤" : padded("│", gutter_, 1));
             for (const BrailleCell& cell : cells_.row(row)) {
-                out_.put(cell.dots == 0 ? " " : glyph(cell), cell.dots == 0 ? "" : style(cell.series));
+                if (cell.dots != 0) {
+                    out_.put(glyph(cell), style(cell.series));
+                } else if (cell.bar != nullptr) {
+                    out_.put(cell.bar, style(cell.series));
+                } else {
+                    out_.put(" ");
+                }
             }
             out_.end_line();
         }
@@ -78,21 +56,13 @@ public:
     }
 
 private:
+    static constexpr double least_bar_spacing = 2; // columns
+
     struct BrailleCell {
         std::uint8_t dots = 0;
-        std::size_t series = 0; // the last one to set a dot here
+        std::size_t series = 0;    // the last one to set a dot here, or else to draw a bar
+        const char* bar = nullptr; // a part of an error bar, which shows where there are no dots
     };
-
-    static TextAxis axis_down(const ValueRange& data, std::int64_t room) {
-        constexpr double rows_per_tick = 3;
-        const double intervals = std::min<double>(static_cast<double>(room) / rows_per_tick, most_axis_intervals);
-        return even_axis({make_axis(data, intervals, AxisEnds::round), room}, data, room, braille_rows);
-    }
-
-    static TextAxis axis_across(const ValueRange& data, std::int64_t room) {
-        return even_axis({make_axis_across(data, static_cast<double>(room), 1, AxisEnds::round), room}, data, room,
-                         braille_cols);
-    }
 
     /// A lone series has the terminal's own text colour, in which small dots show best.
     [[nodiscard]] std::string style(std::size_t series) const {
@@ -105,6 +75,9 @@ private:
         constexpr std::string_view markers = "o+x*#@";
         if (cell.series > 0 && !out_.has_colour()) {
             return {markers[(cell.series - 1) % markers.size()]};
+        }
+        if (has_discs_[cell.series]) {
+            return "●";
         }
         constexpr char32_t blank_braille = 0x2800;
         std::string text;
@@ -119,6 +92,9 @@ private:
         const Position dot{std::llround(y), std::llround(x)};
         CELLWISE_ASSERT(dot.row >= 0 && dot.col >= 0, "the axes must cover every point");
         BrailleCell& cell = cells_[{dot.row / braille_rows, dot.col / braille_cols}];
+        if (cell.dots != 0 && has_discs_[cell.series] && !has_discs_[series]) {
+            return; // A fitted line does not hide the points that it passes through.
+        }
         cell.dots |=
             bits[static_cast<std::size_t>(dot.row % braille_rows)][static_cast<std::size_t>(dot.col % braille_cols)];
         cell.series = series;
@@ -126,9 +102,9 @@ private:
 
     void plot(std::size_t series) {
         // With a character for each whole x, a point can be two dots wide without touching the next.
-        const bool has_room = x_.range.whole && x_.range.high - x_.range.low <= static_cast<double>(x_.length());
+        const bool has_room = x_.range.whole && x_.range.high - x_.range.low <= static_cast<double>(x_.length);
         PlotPoint last;
-        for_each_point(chart_.series[series], [&](PlotPoint point, bool joined) {
+        for_each_point(chart_, chart_.series[series], [&](PlotPoint point, bool joined) {
             const PlotPoint at{x_.range.share(point.x) * braille_cols * static_cast<double>(cells_.cols() - 1),
                                braille_rows / 2.0 + (1 - y_.range.share(point.y)) * braille_rows *
                                                         static_cast<double>(cells_.rows() - 1)};
@@ -148,14 +124,73 @@ private:
         });
     }
 
+    /// Bars are made of whole characters, since in dots they would hide their own points.
+    void plot_bars(const std::vector<ErrorBar>& bars, BarStyle style, std::size_t series) {
+        for (std::size_t i = 0; i < bars.size(); ++i) {
+            const ErrorBar& bar = bars[i];
+            if (style == BarStyle::capped) {
+                draw_capped(bar, series);
+                continue;
+            }
+            const ErrorBar& before = style == BarStyle::band && bar.joined ? bars[i - 1] : bar;
+            const std::int64_t from = column_of(before);
+            const std::int64_t parts = std::abs(column_of(bar) - from);
+            for (std::int64_t part = 1; part < parts; ++part) {
+                const double t = static_cast<double>(part) / static_cast<double>(parts);
+                shade(from + (before.x < bar.x ? part : -part), std::lerp(before.low, bar.low, t),
+                      std::lerp(before.high, bar.high, t), series);
+            }
+            shade(column_of(bar), bar.low, bar.high, series);
+        }
+    }
+
+    [[nodiscard]] std::int64_t column_of(const ErrorBar& bar) const {
+        return std::llround(bar.x * braille_cols * static_cast<double>(x_.length)) / braille_cols;
+    }
+
+    /// It is whole at the middle of a row.
+    [[nodiscard]] double row_of(double share) const { return (1 - share) * static_cast<double>(y_.length); }
+
+    /// A bar less than a row high is left out, as its caps would overstate it.
+    void draw_capped(const ErrorBar& bar, std::size_t series) {
+        if (row_of(bar.low) - row_of(bar.high) < 1) {
+            return;
+        }
+        const std::int64_t top = std::llround(row_of(bar.high));
+        const std::int64_t bottom = std::llround(row_of(bar.low));
+        for (std::int64_t row = top; row <= bottom; ++row) {
+            const char* part = row == top && !bar.cut_above ? "┬" : row == bottom && !bar.cut_below ? "┴" : "│";
+            set_bar({row, column_of(bar)}, part, series);
+        }
+    }
+
+    /// Shades the characters of a column whose middles are from `low` to `high`, if those are a row or more apart.
+    void shade(std::int64_t col, double low, double high, std::size_t series) {
+        if (row_of(low) - row_of(high) < 1) {
+            return;
+        }
+        const std::int64_t bottom = std::llround(std::floor(row_of(low)));
+        for (std::int64_t row = std::llround(std::ceil(row_of(high))); row <= bottom; ++row) {
+            set_bar({row, col}, "░", series);
+        }
+    }
+
+    void set_bar(Position p, const char* part, std::size_t series) {
+        if (cells_[p].dots == 0) {
+            cells_[p] = {.series = series, .bar = part};
+        }
+    }
+
     void draw_x_axis() {
-        const auto pitch = static_cast<std::size_t>(x_.pitch);
-        out_.put(std::string(gutter_ - 1, ' ') + "└┬" + repeat(repeat("─", pitch - 1) + "┬", x_.ticks.size() - 1));
+        out_.put(padded("└", gutter_, 1));
+        for (std::int64_t col = 0; col < cells_.cols(); ++col) {
+            out_.put(x_.tick_at(col) != nullptr ? "┬" : "─");
+        }
         out_.end_line();
         std::string labels;
         for (std::size_t i = 0; i < x_.ticks.size(); ++i) {
             const std::string& label = x_.ticks[i].label;
-            const std::size_t centre = gutter_ + i * pitch;
+            const std::size_t centre = gutter_ + static_cast<std::size_t>(x_.places[i]);
             const std::size_t end = (std::min)((std::max)(centre + label.size() / 2 + 1, label.size()), out_.columns());
             if (end >= labels.size() + label.size() + (labels.empty() ? 0 : 1)) {
                 labels += padded(label, end - labels.size(), 1);
@@ -202,6 +237,7 @@ private:
     std::size_t gutter_; // The columns to the left of the plot.
     TextAxis x_;
     Grid<BrailleCell> cells_;
+    std::vector<bool> has_discs_; // For each series. One dot between the halves of a bar would look like a gap.
 };
 
 } // namespace cellwise::io::detail::picture
