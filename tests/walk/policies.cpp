@@ -21,7 +21,11 @@ void check_draws(const auto& policy, const auto& moves) {
     G rng(3);
     std::map<cw::Offset, int> counts;
     for (int i = 0; i < draws; ++i) {
-        ++counts[walk::detail::draw_step(policy, rng, {0, 0}, 0)];
+        if constexpr (requires { policy(rng); }) {
+            ++counts[policy(rng)];
+        } else {
+            ++counts[policy(rng, {0, 0}, 0)];
+        }
     }
     CHECK_NOTHROW(cw::detail::check_moves(moves, "the policy"));
     int listed = 0;
@@ -94,7 +98,12 @@ TEST_CASE("policies refuse bad parameters") {
     CHECK_FAILS(walk::Levy(0.0), std::invalid_argument, "alpha");
     CHECK_FAILS(walk::Levy(1.0, 0), std::invalid_argument, "longest");
     CHECK_FAILS(walk::Levy(1.0, 1'000'000'000'000), std::invalid_argument, "not 1000000000000");
-    CHECK_FAILS(walk::Weighted({{{0, 1}, 0.5}}), std::invalid_argument, "sum to 0.5");
+    CHECK_FAILS(walk::Weighted({{{0, 1}, -0.5}}), std::invalid_argument, "not negative, not -0.5");
     CHECK_FAILS(walk::Weighted(std::vector<cw::Move>{}), std::invalid_argument, "sum to 0");
     CHECK_FAILS(walk::Follow(cw::Grid<cw::Direction>(1, 1), -0.1), std::invalid_argument, "slipping");
+}
+
+TEST_CASE("weights need not sum to 1") {
+    CHECK(walk::Weighted({{{0, 1}, 3}, {{0, -1}, 1}}).moves() == std::vector<cw::Move>{{{0, 1}, 0.75}, {{0, -1}, 0.25}});
+    CHECK(walk::Weighted({{{0, 1}, 1e308}, {{0, -1}, 1e308}}).moves().back().probability == 0.5);
 }

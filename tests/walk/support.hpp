@@ -17,19 +17,22 @@ constexpr double sigmas = 4.5;
 #define CHECK_AGREES(estimate, expected)                                                                               \
     CHECK_LE(std::abs((estimate).mean - (expected)), sigmas*(estimate).standard_error)
 
-/// Keeps every walk's summary, in order.
-struct Summaries {
-    std::vector<walk::Summary> all;
+/// Keeps every walk's summary, in the order in which it saw them.
+template <class Summary>
+struct SummariesOf {
+    std::vector<Summary> all;
 
-    void on_finish(const walk::Summary& summary) { all.push_back(summary); }
-    void merge(const Summaries& other) { all.insert(all.end(), other.all.begin(), other.all.end()); }
-    [[nodiscard]] std::vector<walk::Summary> sorted() const {
+    void on_finish(const Summary& summary) { all.push_back(summary); }
+    void merge(const SummariesOf& other) { all.insert(all.end(), other.all.begin(), other.all.end()); }
+    [[nodiscard]] std::vector<Summary> sorted() const {
         auto copy = all;
         std::sort(copy.begin(), copy.end(), [](const auto& a, const auto& b) { return a.walk < b.walk; });
         return copy;
     }
-    friend bool operator==(const Summaries& a, const Summaries& b) { return a.sorted() == b.sorted(); }
+    friend bool operator==(const SummariesOf& a, const SummariesOf& b) { return a.sorted() == b.sorted(); }
 };
+
+using Summaries = SummariesOf<walk::Summary>;
 
 /// One set of observers serves most tests, which keeps them quick to compile.
 using Everything = walk::Ensemble<walk::Visits, walk::Catches, walk::FinalPositions, walk::CatchesPerWalk,

@@ -18,6 +18,10 @@ struct Offset {
     std::int64_t row = 0;
     std::int64_t col = 0;
 
+    /// `row` for axis 0, and `col` for axis 1.
+    constexpr std::int64_t& operator[](std::size_t axis) { return axis == 0 ? row : col; }
+    constexpr std::int64_t operator[](std::size_t axis) const { return axis == 0 ? row : col; }
+
     friend constexpr auto operator<=>(const Offset&, const Offset&) = default;
     friend constexpr Offset operator+(Offset a, Offset b) { return {a.row + b.row, a.col + b.col}; }
     friend constexpr Offset operator-(Offset a) { return {-a.row, -a.col}; }
@@ -27,6 +31,10 @@ struct Offset {
 struct Position {
     std::int64_t row = 0;
     std::int64_t col = 0;
+
+    /// `row` for axis 0, and `col` for axis 1.
+    constexpr std::int64_t& operator[](std::size_t axis) { return axis == 0 ? row : col; }
+    constexpr std::int64_t operator[](std::size_t axis) const { return axis == 0 ? row : col; }
 
     friend constexpr auto operator<=>(const Position&, const Position&) = default;
     friend constexpr Position operator+(Position p, Offset step) { return {p.row + step.row, p.col + step.col}; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>
-#include <cellwise/mdp/detail/state_index.hpp>
+#include <cellwise/detail/state_index.hpp>
 #include <cellwise/mdp/detail/table_builder.hpp>
 #include <cellwise/mdp/tabular_model.hpp>
 
@@ -16,6 +16,13 @@
 #include <vector>
 
 namespace cellwise::mdp {
+namespace detail {
+
+using cellwise::detail::ElementOf;
+using cellwise::detail::Iterable;
+using cellwise::detail::StateIndex;
+
+} // namespace detail
 
 /// An `Outcome` whose next state is of your own type.
 template <class State>

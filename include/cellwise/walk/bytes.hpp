@@ -15,7 +15,12 @@ namespace detail {
 
 template <class Archive, class... Observers>
 void serialize(Archive& archive, Ensemble<Observers...>& ensemble) {
-    archive.label("cellwise ensemble, version 1");
+    constexpr std::string_view with_walker = "cellwise ensemble, version 2";
+    auto& [fingerprint, saved] = ensemble.provenance;
+    if constexpr (Archive::loading) {
+        saved = archive.has_label(with_walker);
+    }
+    saved ? archive.label(with_walker)(fingerprint) : void(archive.label("cellwise ensemble, version 1"));
     archive(ensemble.first_walk, ensemble.walks, ensemble.steps, ensemble.seed, ensemble.stopped);
     std::apply(archive, ensemble.observers);
 }
@@ -25,6 +30,9 @@ void serialize(Archive& archive, Ensemble<Observers...>& ensemble) {
 /// The ensemble as bytes that are the same on every machine. An observer of your own needs
 /// `void serialize(auto& archive) { archive(member, ...); }`, over integers, doubles, tallies, and vectors, arrays and
 /// grids of those.
+///
+/// The bytes record which walker made the ensemble, unless that was built from an `Extent` and the run had no `label`.
+/// Those are version 1 of the format, which a program may be comparing with bytes that it has saved.
 template <detail::HasSerialize... Observers>
 [[nodiscard]] std::string to_bytes(const Ensemble<Observers...>& ensemble) {
     detail::Archive<false> archive;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace cellwise::walk {
@@ -20,10 +21,23 @@ void merge_each(std::tuple<Observers...>& into, const std::tuple<Observers...>& 
     }(std::index_sequence_for<Observers...>{});
 }
 
+/// Which walker made an ensemble.
+struct Provenance {
+    std::uint64_t fingerprint = 0; // 0 if it is not known
+    bool saved = false;            // whether `to_bytes` writes it
+
+    [[nodiscard]] bool allows(const Provenance& other) const {
+        return fingerprint == 0 || other.fingerprint == 0 || fingerprint == other.fingerprint;
+    }
+
+    /// Ensembles are equal if they hold the same results.
+    friend bool operator==(const Provenance& /*a*/, const Provenance& /*b*/) { return true; }
+};
+
 } // namespace detail
 
 /// What the observers saw of walks `first_walk` to `first_walk + walks - 1`: each of those whole, and no others.
-template <Observer... Observers>
+template <detail::HasMerge... Observers>
 struct Ensemble {
     std::uint64_t first_walk = 0;
     std::uint64_t walks = 0;
@@ -33,25 +47,38 @@ struct Ensemble {
     bool stopped = false;
     /// In the order given to `simulate`: `auto& [visits, totals] = ensemble.observers`.
     std::tuple<Observers...> observers;
+    detail::Provenance provenance{};
 
     /// The one observer of type `O`.
-    template <Observer O>
+    template <detail::HasMerge O>
     [[nodiscard]] const O& get() const& {
         return std::get<O>(observers);
     }
 
-    template <Observer O>
+    template <detail::HasMerge O>
     [[nodiscard]] O get() && {
         return std::get<O>(std::move(observers));
     }
 
-    template <Observer O>
+    template <detail::HasMerge O>
     [[nodiscard]] O get() const&& {
         return std::get<O>(observers);
     }
 
+    /// A structured binding takes the members up to `observers`.
+    template <std::size_t I>
+    [[nodiscard]] const auto& get() const& {
+        return std::get<I>(std::tie(first_walk, walks, steps, seed, stopped, observers));
+    }
+
+    template <std::size_t I>
+    [[nodiscard]] auto& get() & { return detail::as_mutable(std::as_const(*this).template get<I>()); }
+
+    template <std::size_t I>
+    [[nodiscard]] auto&& get() && { return std::move(get<I>()); }
+
     /// Adds the range just before or just after this one, from the same walker. The result is exactly that of one run
-    /// over both. Throws `std::invalid_argument`, and changes nothing, if the seeds or steps differ, or if the ranges
+    /// over both. Throws `std::invalid_argument`, and changes nothing, if the walkers, labels, seeds or steps differ, or if the ranges
     /// overlap or leave a gap.
     void merge(const Ensemble& other) {
         if (other.seed != seed || other.steps != steps) {
@@ -65,7 +92,11 @@ struct Ensemble {
         }
         auto merged = observers;
         detail::merge_each(merged, other.observers);
+        if (!provenance.allows(other.provenance)) {
+            detail::fail({"walks of different walkers, or with different labels, cannot be merged"});
+        }
         observers = std::move(merged);
+        provenance = provenance.fingerprint != 0 ? provenance : other.provenance;
         stopped = follows ? other.stopped : stopped;
         first_walk = (std::min)(first_walk, other.first_walk);
         walks += other.walks;
@@ -75,3 +106,10 @@ struct Ensemble {
 };
 
 } // namespace cellwise::walk
+
+template <class... Observers>
+struct std::tuple_size<cellwise::walk::Ensemble<Observers...>> : std::integral_constant<std::size_t, 6> {};
+
+template <std::size_t I, class... Observers>
+struct std::tuple_element<I, cellwise::walk::Ensemble<Observers...>>
+    : std::remove_reference<decltype(std::declval<cellwise::walk::Ensemble<Observers...>&>().template get<I>())> {};

@@ -10,6 +10,7 @@
 #include <cellwise/walk/detail/simd/lane_types.hpp>
 #include <cellwise/walk/detail/traits.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -49,7 +50,7 @@ public:
 private:
     friend detail::PolicyTraits<Follow>;
 
-    void check() const {
+    void check() {
         detail::checked_probability(slip_, "the probability of slipping");
         plan_.check_cells([](Direction direction) { return direction <= Direction::none; }, "a direction");
     }
@@ -64,25 +65,29 @@ template <>
 struct PolicyTraits<Follow> : VectorPolicyTraits {
     static constexpr bool reads_cell = true;
 
-    static void check_extent(const Follow& policy, Extent extent) { policy.plan_.check_extent(extent); }
-    static void check_steps(const Follow& policy, std::uint64_t steps) { policy.plan_.check_steps(steps); }
+    template <Space S>
+    static void check_space(const Follow& policy, const S& space) { policy.plan_.check_extent(SpaceTraits<S>::extent(space)); }
 
-    template <class Target>
+    static void check_steps(const Follow& policy, std::uint64_t steps) { policy.plan_.check_steps(steps); }
+    static bool is_steady(const Follow& policy) { return !policy.plan_.by_step(); }
+    static void describe(const Follow& policy, Fingerprint& print) { print("Follow", policy.plan_.fingerprint(), policy.slip_); }
+
+    template <class Target, std::size_t>
     struct VectorForm {
         CELLWISE_INLINE explicit VectorForm(const Follow& given) : slips(given.slip_), policy(given) {}
 
-        CELLWISE_INLINE LanePairs<Target> operator()(LaneStream<Target>& rng, LaneView<Target>& view) const {
+        CELLWISE_INLINE LanePoints<Target, 2> operator()(LaneStream<Target>& rng, LaneView<Target>& view) const {
             using Ops = LaneOps<Target>;
-            using Pairs = LanePairs<Target>;
+            using Pairs = LanePoints<Target, 2>;
             const Direction* plan = policy.plan_.at(view.time).data();
             const auto side =
                 Ops::map(view.cell, [plan](std::int32_t cell) { return static_cast<std::int32_t>(plan[cell]); });
-            const Pairs ahead = Pairs::compass(side) & Pairs::is_heading(side);
+            const Pairs ahead = Pairs::unit(side) & Ops::if_negative(side - Ops::Ints::all(static_cast<std::int32_t>(Direction::none)));
             if (policy.slip_ <= 0.0) {
                 return ahead;
             }
             const auto left = rng.bits(1) - Ops::Ints::all(1);
-            return Pairs::select(slips(rng), {Ops::negate(left, ahead.col), Ops::negate(~left, ahead.row)}, ahead);
+            return Pairs::select(slips(rng), {{Ops::negate(left, ahead.axes[1]), Ops::negate(~left, ahead.axes[0])}}, ahead);
         }
 
         LaneChance<Target> slips;

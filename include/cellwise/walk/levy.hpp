@@ -39,7 +39,7 @@ inline double tail_weight(double base, double exponent) {
 
 } // namespace detail
 
-/// Jumps north, south, east or west by a length from 1 to `longest`, with probability proportional to
+/// Jumps along an axis of any lattice by a length from 1 to `longest`, with probability proportional to
 /// length^-(1 + `alpha`). The tail is heavy for `alpha` below 2. Copies share a table of 24 bytes or so a length.
 class Levy {
 public:
@@ -55,18 +55,16 @@ public:
         for (std::size_t i = 0; i < weights.size(); ++i) {
             weights[i] = detail::tail_weight(static_cast<double>(i + 1), alpha);
         }
-        weights = detail::normalised(std::move(weights));
-        tables_ = detail::Shared(Tables{weights, detail::make_alias_table(weights)});
+        detail::normalise_weights(weights);
+        tables_ = detail::Shared(Tables{alpha, weights, detail::make_alias_table(weights)});
     }
 
     template <Generator G>
     Offset operator()(G& rng) const {
-        const Offset unit = detail::unchecked_offset(detail::draw_direction(rng));
-        const auto length = static_cast<std::int64_t>(tables_->choice.draw(rng)) + 1;
-        return unit * length;
+        return draw<2>(rng);
     }
 
-    /// Builds the list: four moves for each length, shortest first.
+    /// Builds the list for a grid: four moves for each length, shortest first.
     [[nodiscard]] std::vector<Move> moves() const {
         std::vector<Move> moves;
         moves.reserve(4 * tables_->lengths.size());
@@ -87,7 +85,14 @@ private:
     static constexpr double most_alpha = 16.0; // keeps the smallest weight far above the subnormal numbers
     static constexpr std::int64_t most_length = std::int64_t{1} << 22; // the table then takes about 100 MB
 
+    template <std::size_t D, Generator G>
+    CELLWISE_INLINE detail::LatticeStep<D> draw(G& rng) const {
+        const auto unit = detail::unit_steps<D>[static_cast<std::size_t>(detail::draw_among<2 * D>(rng))];
+        return unit * (tables_->choice.draw(rng) + 1);
+    }
+
     struct Tables {
+        double alpha;
         std::vector<double> lengths;
         detail::AliasTable choice;
     };
@@ -98,16 +103,38 @@ namespace detail {
 
 template <>
 struct PolicyTraits<Levy> : VectorPolicyTraits {
-    static std::int64_t reach(const Levy& policy) { return policy.longest(); }
+    template <class S>
+    static constexpr bool draws_in = LatticeSpace<S>;
+    template <class S>
+    static constexpr bool lists_in = LatticeSpace<S>;
 
-    template <class Target>
+    template <Generator G>
+    CELLWISE_INLINE static auto draw(const Levy& policy, G& rng, const auto& rules, const auto& /*state*/, auto& /*memory*/) {
+        return policy.draw<decltype(rules.space)::dimensions>(rng);
+    }
+
+    static void list(const Levy& policy, const auto& space, const auto& site, const auto& add) {
+        for (std::int64_t length = 1; const double probability : policy.tables_->lengths) {
+            PolicyTraits<Uniform>::list({}, space, site, [&](const auto& unit, double share) { add(unit * length, probability * share); });
+            ++length;
+        }
+    }
+
+    static std::int64_t reach(const Levy& policy) { return policy.longest(); }
+    static void describe(const Levy& policy, Fingerprint& print) { print("Levy", policy.tables_->alpha, policy.longest()); }
+
+    template <class Target, std::size_t D>
     struct VectorForm {
         CELLWISE_INLINE explicit VectorForm(const Levy& policy) : lengths(policy.tables_->choice) {}
 
-        CELLWISE_INLINE LanePairs<Target> operator()(LaneStream<Target>& rng, LaneView<Target>& /*view*/) const {
-            const auto unit = LanePairs<Target>::compass(rng.bits(2));
+        CELLWISE_INLINE LanePoints<Target, D> operator()(LaneStream<Target>& rng, LaneView<Target>& /*view*/) const {
+            auto step = LanePoints<Target, D>::unit(rng.template among<2 * D>());
             const auto length = rng.draw(lengths) + LaneOps<Target>::Ints::all(1);
-            return {unit.row * length, unit.col * length};
+            CELLWISE_UNROLL
+            for (std::size_t axis = 0; axis < D; ++axis) {
+                step.axes[axis] = step.axes[axis] * length;
+            }
+            return step;
         }
 
         const AliasTable& lengths;

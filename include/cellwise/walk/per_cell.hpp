@@ -1,4 +1,4 @@
-// Observers that keep a count for each cell. Each takes 8 bytes a cell for each thread.
+// Observers that keep a count for each site of a finite space. Each takes 8 bytes a site for each thread.
 #pragma once
 
 #include <cellwise/grid/grid.hpp>
@@ -7,9 +7,11 @@
 #include <cellwise/walk/observer.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <utility>
 
 namespace cellwise::walk {
@@ -18,12 +20,26 @@ namespace detail {
 template <class Derived>
 class CellCounts { // NOLINT(bugprone-crtp-constructor-accessibility): the derived classes stay aggregates
 public:
-    /// Summed over all walks.
+    /// Summed over all walks, in a grid of the walker's extent.
     [[nodiscard]] const Grid<std::uint64_t>& counts() const& { return counts_; }
     [[nodiscard]] Grid<std::uint64_t> counts() && { return std::move(counts_); }
     [[nodiscard]] Grid<std::uint64_t> counts() const&& { return counts_; }
 
-    void prepare(Extent extent, std::uint64_t /*steps*/) { counts_ = Grid<std::uint64_t>(extent); }
+    /// The count for a node of a graph, or for `lattice.index(site)`. Throws `std::out_of_range` if there is none.
+    [[nodiscard]] std::uint64_t at(std::size_t index) const {
+        if (index >= counts_.size()) {
+            fail<std::out_of_range>({"site ", index, " is not one of the ", counts_.size(), " that were counted"});
+        }
+        return counts_.data()[index];
+    }
+
+    /// Throws `std::invalid_argument` for the extent of a space that is not finite.
+    void prepare(Extent extent, std::uint64_t /*steps*/) {
+        if (extent == Extent{}) {
+            fail({"a count for each site needs a finite space, such as a lattice with sides and a boundary"});
+        }
+        counts_ = Grid<std::uint64_t>(extent);
+    }
 
     /// Throws `std::invalid_argument` if the extents differ.
     void merge(const Derived& other) {
@@ -38,6 +54,16 @@ public:
 protected:
     Grid<std::uint64_t>& cells() { return counts_; }
 
+    /// The count for where a step or a summary stands.
+    template <class Shown>
+    CELLWISE_INLINE std::uint64_t& count_for(const Shown& shown) {
+        if constexpr (requires { shown.index; }) {
+            return counts_.data()[shown.index];
+        } else {
+            return unchecked(counts_, shown.position);
+        }
+    }
+
 private:
     friend ObserverTraits<Derived>;
     Grid<std::uint64_t> counts_;
@@ -48,14 +74,18 @@ private:
 /// How often a walker stood on each cell after a step, one that stayed put included. The start does not count.
 class Visits : public detail::CellCounts<Visits> {
 public:
-    void on_step(const Step& step) { ++detail::unchecked(cells(), step.position); }
+    template <class Shown = Step>
+    void on_step(const Shown& step) { ++count_for(step); }
+
     void serialize(auto& archive) { archive.label("Visits")(cells()); }
 };
 
 /// How many catches were made on each cell.
 class Catches : public detail::CellCounts<Catches> {
 public:
-    void on_step(const Step& step) { detail::unchecked(cells(), step.position) += std::uint64_t{step.caught}; }
+    template <class Shown = Step>
+    void on_step(const Shown& step) { count_for(step) += std::uint64_t{step.caught}; }
+
     void serialize(auto& archive) { archive.label("Catches")(cells()); }
 };
 
@@ -65,13 +95,20 @@ public:
     /// The probability of finishing on `position`. Throws `std::out_of_range` if it is off the grid.
     [[nodiscard]] Estimate share(Position position) const { return detail::proportion(counts().at(position), walks_); }
 
+    /// The same for a node of a graph, or for `lattice.index(site)`.
+    template <std::integral Index>
+    [[nodiscard]] Estimate share(Index index) const {
+        return detail::proportion(at(static_cast<std::size_t>(index)), walks_);
+    }
+
     void prepare(Extent extent, std::uint64_t steps) {
         CellCounts::prepare(extent, steps);
         walks_ = 0;
     }
 
-    void on_finish(const Summary& summary) {
-        cells()[summary.position] += summary.ending == Ending::absorbed ? 0 : 1;
+    template <class Shown = Summary>
+    void on_finish(const Shown& summary) {
+        count_for(summary) += summary.ending == Ending::absorbed ? 0 : 1;
         ++walks_;
     }
 
@@ -105,33 +142,32 @@ inline void count_cells(std::uint64_t* counts, std::span<const std::int32_t> cel
     }
 }
 
-template <>
-struct ObserverTraits<Visits> : DefaultObserverTraits {
-    static constexpr ObserverNeeds needs{.visited_cells = true};
+struct PerCellTraits : BuiltInObserverTraits {
     static constexpr bool per_cell = true;
+};
+
+template <>
+struct ObserverTraits<Visits> : PerCellTraits {
+    static constexpr ObserverNeeds needs{.visited_cells = true};
     static constexpr bool observes_blocks = true;
 
-    static void on_block(Visits& observer, const auto& batch, std::size_t /*lanes*/) {
+    static void on_block(Visits& observer, const auto& batch) {
         count_cells(observer.counts_.data(), batch.visited_cells());
     }
 };
 
 template <>
-struct ObserverTraits<Catches> : DefaultObserverTraits {
+struct ObserverTraits<Catches> : PerCellTraits {
     static constexpr ObserverNeeds needs{.catch_cells = true};
-    static constexpr bool per_cell = true;
     static constexpr bool observes_blocks = true;
 
-    static void on_block(Catches& observer, const auto& batch, std::size_t /*lanes*/) {
+    static void on_block(Catches& observer, const auto& batch) {
         count_cells(observer.counts_.data(), batch.catch_cells());
     }
 };
 
 template <>
-struct ObserverTraits<FinalPositions> : DefaultObserverTraits {
-    static constexpr ObserverNeeds needs{};
-    static constexpr bool per_cell = true;
-};
+struct ObserverTraits<FinalPositions> : PerCellTraits {};
 
 } // namespace detail
 } // namespace cellwise::walk

@@ -15,20 +15,23 @@ namespace cellwise::walk {
 class CatchesPerWalk : public Tally {
 public:
     void prepare(Extent /*extent*/, std::uint64_t /*steps*/) { *this = {}; }
-    void on_finish(const Summary& summary) { add(summary.catches, summary.walk); }
+
+    template <class Shown = Summary>
+    void on_finish(const Shown& summary) { add(summary.catches, summary.walk); }
+
     void serialize(auto& archive) { Tally::serialize(archive.label("CatchesPerWalk")); }
 };
 
-/// How many steps walks took to end, on a target or over an absorbing edge.
+/// How many steps walks took to end, as on a target or over an absorbing edge.
 class FirstPassage {
 public:
-    /// Either ending counts.
+    /// Any ending counts.
     FirstPassage() = default;
 
     /// Only this one does. Throws `std::invalid_argument` for `Ending::none`.
     explicit FirstPassage(Ending ending) : only_(ending) {
         if (ending == Ending::none) {
-            detail::fail({"a first passage needs an ending: arrived or absorbed"});
+            detail::fail({"a first passage needs an ending other than none"});
         }
     }
 
@@ -44,6 +47,9 @@ public:
     [[nodiscard]] const Tally& times() const& { return times_; }
     [[nodiscard]] Tally times() const&& { return times_; }
 
+    /// The histogram of `times()`.
+    [[nodiscard]] Table table() const { return times_.table(); }
+
     /// Walks that ran out of steps, or ended in the way that does not count.
     [[nodiscard]] std::uint64_t never_arrived() const { return missed_; }
 
@@ -52,7 +58,8 @@ public:
         missed_ = 0;
     }
 
-    void on_finish(const Summary& summary) {
+    template <class Shown = Summary>
+    void on_finish(const Shown& summary) {
         if (only_ == Ending::none ? summary.ending != Ending::none : summary.ending == only_) {
             times_.add(summary.time, summary.walk);
         } else {
@@ -81,9 +88,12 @@ private:
 namespace detail {
 
 template <>
-struct ObserverTraits<FirstPassage> : DefaultObserverTraits {
-    static constexpr ObserverNeeds needs{};
+struct ObserverTraits<CatchesPerWalk> : BuiltInObserverTraits {
+    static constexpr ObserverNeeds needs{.catch_totals = true};
 };
+
+template <>
+struct ObserverTraits<FirstPassage> : BuiltInObserverTraits {};
 
 } // namespace detail
 } // namespace cellwise::walk

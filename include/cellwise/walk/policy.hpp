@@ -6,6 +6,7 @@
 #include <cellwise/grid/position.hpp>
 #include <cellwise/random/stream.hpp>
 #include <cellwise/walk/detail/traits.hpp>
+#include <cellwise/walk/lattice.hpp>
 
 #include <concepts>
 #include <cstdint>
@@ -14,54 +15,66 @@
 namespace cellwise::walk {
 namespace detail {
 
-template <class P, class... Arguments>
-concept ReturnsOffset = requires(P& policy, Arguments&... arguments) {
-    { policy(arguments...) } -> std::convertible_to<Offset>;
+/// A step on a lattice, or elsewhere the number of a neighbour.
+template <class T, class S>
+concept IsMove = (LatticeSpace<S> && std::convertible_to<T, typename SpaceTraits<S>::Move>) ||
+                 (!LatticeSpace<S> && std::integral<std::remove_cvref_t<T>>);
+
+template <class T, class S>
+concept IsOptionalMove = requires(const T& maybe) {
+    maybe.has_value();
+    { *maybe } -> IsMove<S>;
 };
 
-template <class P>
-concept SameMovesEverywhere = requires(const P& policy) {
-    { *policy.moves().begin() } -> std::convertible_to<Move>;
-};
-
-template <class P>
-concept MovesByPlace = requires(const P& policy, Position position, std::uint64_t time) {
-    { *policy.moves(position, time).begin() } -> std::convertible_to<Move>;
-};
-
-} // namespace detail
-
-/// Anything that draws a step as `policy(rng)` or as `policy(rng, position, time)`, where `time` is the number of steps
-/// so far. It should take any `Generator`, and may keep state: each walk has its own copy.
-template <class P>
-concept StepPolicy =
-    std::copy_constructible<P> &&
-    (detail::ReturnsOffset<P, Stream> || detail::ReturnsOffset<P, Stream, const Position, const std::uint64_t>);
-
-/// A policy without memory that also lists what it may draw, as a range of `Move`: `moves()`, or
-/// `moves(position, time)`. Exact answers need this.
-template <class P>
-concept ListsMoves = StepPolicy<P> && (detail::SameMovesEverywhere<P> || detail::MovesByPlace<P>);
-
-namespace detail {
-
-/// The policy's next step. Throws `std::out_of_range` if adding it to a position could overflow.
-template <class Policy, class G>
-CELLWISE_INLINE Offset draw_step(Policy& policy, G& rng, const Position position, const std::uint64_t time) {
-    Offset step;
-    if constexpr (ReturnsOffset<Policy, G, const Position, const std::uint64_t>) {
-        step = policy(rng, position, time);
+template <Space S, class T>
+CELLWISE_INLINE auto to_move(const T& drawn) -> SpaceTraits<S>::Move {
+    if constexpr (LatticeSpace<S>) {
+        return T(drawn);
     } else {
-        step = policy(rng);
+        return static_cast<std::int64_t>(drawn);
     }
-    const auto shifted = [](std::int64_t x) { return static_cast<std::uint64_t>(x) + longest_step; };
-    if (!VectorPolicy<std::remove_const_t<Policy>> &&
-        (shifted(step.row) > 2 * longest_step || shifted(step.col) > 2 * longest_step)) {
-        fail<std::out_of_range>(
-            {"the step ", Offset{step}, " from ", Position{position}, " is longer than 2^61 cells"});
-    }
-    return step;
 }
 
+template <class T, class S>
+concept IsMoveOrOptional = IsMove<T, S> || IsOptionalMove<T, S>;
+
+template <class P, class S, class... Arguments>
+concept ReturnsMove = requires(P& policy, Arguments&... arguments) {
+    { policy(arguments...) } -> IsMoveOrOptional<S>;
+};
+
+template <class T, class S>
+concept IsListedMove = LatticeSpace<S> && ((S::dimensions == 2 && std::convertible_to<T, Move>) || requires(T move) {
+                           { move.offset } -> IsMove<S>;
+                           { move.probability } -> std::convertible_to<double>;
+                       });
+
+template <class P, class S>
+concept SameMovesEverywhere = requires(const P& policy) {
+    { *policy.moves().begin() } -> IsListedMove<S>;
+};
+
+template <class P, class S>
+concept MovesByPlace = requires(const P& policy, S::Site position, std::uint64_t time) {
+    { *policy.moves(position, time).begin() } -> IsListedMove<S>;
+};
+
 } // namespace detail
+
+/// Anything that draws a move as `policy(rng)` or as `policy(rng, position, time)`, where `time` is the number of steps
+/// so far. On a lattice a move is a step, and elsewhere it is the number of a neighbour, or -1 to stay. In a
+/// `std::optional`, none ends the walk. It should take any `Generator`, and may keep state: each walk has its own copy.
+template <class P, class S = Lattice<2>>
+concept StepPolicy = std::copy_constructible<P> &&
+                     (detail::ReturnsMove<P, S, Stream> ||
+                      detail::ReturnsMove<P, S, Stream, const typename S::Site, const std::uint64_t> ||
+                      detail::PolicyTraits<P>::template draws_in<S>);
+
+/// A policy without memory that also lists the steps that it may draw, as a range of `Move`: `moves()`, or
+/// `moves(position, time)`. In other dimensions, any type with an `offset` and a `probability` serves. Exact answers
+/// need this. `Uniform` and `Lazy` have it in every space.
+template <class P, class S = Lattice<2>>
+concept ListsMoves = StepPolicy<P, S> && (detail::SameMovesEverywhere<P, S> || detail::MovesByPlace<P, S> ||
+                                          detail::PolicyTraits<P>::template lists_in<S>);
+
 } // namespace cellwise::walk

@@ -5,7 +5,10 @@
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/execution/progress.hpp>
 #include <cellwise/execution/threads.hpp>
-#include <cellwise/walk/detail/schedule/runners.hpp>
+#include <cellwise/walk/detail/listed_moves.hpp>
+#include <cellwise/walk/detail/schedule/interleaved_runner.hpp>
+#include <cellwise/walk/detail/schedule/lane_runner.hpp>
+#include <cellwise/walk/detail/schedule/scalar_runner.hpp>
 #include <cellwise/walk/detail/schedule/scheduler.hpp>
 #include <cellwise/walk/ensemble.hpp>
 #include <cellwise/walk/levy.hpp>
@@ -19,6 +22,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -37,28 +41,37 @@ struct SimulateOptions {
     /// Counts steps out of `walks * steps`, with a walk that has ended counted in full. Where that product overflows,
     /// it counts walks.
     OnProgress on_progress{};
+    /// Runs with different labels cannot be merged. Name here what the library cannot see: the parameters of your own
+    /// policy, space or predicates.
+    std::string label{};
 };
 
 namespace detail {
 
-template <class Policy, class Edge, class... Observers>
+/// An observer that does not need to see each walk's steps one by one.
+template <class O, class S>
+concept SeesWalksTogether = !NeedsTrail<O, S> && (!HasOnStep<O, S> || ObserverTraits<O>::observes_blocks);
+
+template <class Policy, Space S, class... Observers>
 class Simulation {
 public:
     using ObserverTuple = std::tuple<Observers...>;
 
-    Simulation(const Walker<Policy, Edge>& walker, const SimulateOptions& options, ObserverTuple prototypes)
-        : rules_(Access::rules(walker)), policy_(walker.policy()), options_(options),
-          prototypes_(std::move(prototypes)) {
+    Simulation(const StepRules<S>& rules, const Policy& policy, const SimulateOptions& options, ObserverTuple prototypes)
+        : rules_(rules), policy_(policy), options_(options), prototypes_(std::move(prototypes)) {
         if constexpr (has_lanes) {
-            in_lanes_ = options.kernel != Kernel::scalar && Batch<Policy, Edge, needs>::fits(rules_, policy_);
+            const bool fits = LaneRunner<Policy, S, Observers...>::Lanes::fits(rules_, policy_);
+            together_ = options.kernel != Kernel::scalar && fits ? batch_lanes : 1;
+        } else if constexpr (interleaves) {
+            together_ = options.kernel != Kernel::scalar && !rules.can_catch() ? interleaved_walks : 1;
         }
     }
 
     [[nodiscard]] Ensemble<Observers...> run() const {
         Team team(useful_threads());
         const bool per_cell = (ObserverTraits<Observers>::per_cell || ...);
-        WalkScheduler scheduler(team, options_.walks, options_.steps, in_lanes_ ? batch_lanes : 1,
-                                per_cell ? rules_.extent.size() : 0, options_.on_progress);
+        WalkScheduler scheduler(team, options_.walks, options_.steps, together_,
+                                per_cell ? rules_.extent().size() : 0, options_.on_progress);
         std::optional<ObserverTuple> total;
         std::uint64_t walks = 0;
         while (scheduler.begin_round()) {
@@ -75,19 +88,31 @@ public:
         }
         return {options_.first_walk,    walks,
                 options_.steps,         options_.seed,
-                walks < options_.walks, total ? std::move(*total) : fresh_observers()};
+                walks < options_.walks, total ? std::move(*total) : fresh_observers(), {fingerprint()}};
     }
 
 private:
-    static constexpr ObserverNeeds needs = needs_of<Observers...>;
-    static constexpr bool has_lanes =
-        VectorPolicy<Policy> && VectorBoundary<Edge> && (VectorObserver<Observers> && ...);
+    static constexpr bool runs_together = VectorPolicy<Policy> && (SeesWalksTogether<Observers, S> && ...);
+    static constexpr bool has_lanes = runs_together && VectorLattice<S>;
+    static constexpr bool interleaves = runs_together && SpaceTraits<S>::prefetches;
+
+    [[nodiscard]] std::uint64_t fingerprint() const {
+        Fingerprint print;
+        rules_.describe(print);
+        PolicyTraits<Policy>::describe(policy_, print);
+        if constexpr (!PolicyTraits<Policy>::built_in && SameMovesEverywhere<Policy, S>) {
+            for (const LatticeMove<S::dimensions>& move : raw_moves(policy_, rules_.space, rules_.start, 0)) {
+                print(move.probability).add_coordinates(move.offset, S::dimensions);
+            }
+        }
+        return print(options_.label).value | 1;
+    }
 
     /// On the vector path, a thread pays for its start only if it gets a whole chunk. On the scalar path a step may run
     /// a user's code, of unknown cost, so one walk is enough.
     [[nodiscard]] std::size_t useful_threads() const {
         const std::uint64_t walks_each =
-            in_lanes_ ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead) : 1;
+            together_ > 1 ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead) : 1;
         return static_cast<std::size_t>(
             std::clamp<std::uint64_t>(options_.walks / walks_each, 1, options_.threads.count()));
     }
@@ -96,8 +121,9 @@ private:
         ObserverTuple fresh = prototypes_;
         const auto prepare = [this]<class O>(O& observer) {
             if constexpr (HasPrepare<O>) {
-                observer.prepare(rules_.extent, options_.steps);
+                observer.prepare(rules_.extent(), options_.steps);
             }
+            ObserverTraits<O>::template prepare<Policy>(observer, rules_);
         };
         std::apply([&](Observers&... observers) { (prepare(observers), ...); }, fresh);
         return fresh;
@@ -112,63 +138,60 @@ private:
     }
 
     void run_chunks(WalkScheduler::Worker& worker, Observers&... observers) const {
+        const auto run_with = [&](auto& runner, bool may_overtake) {
+            WalkQueue<S, Observers...> queue(worker, options_.first_walk, may_overtake, observers...);
+            while (runner.run(queue) && queue.next_window()) {
+            }
+        };
         if constexpr (has_lanes) {
-            if (in_lanes_) {
-                Batch<Policy, Edge, needs> batch(rules_, policy_, options_.seed);
-                return for_groups(worker, batch_lanes, [&](std::uint64_t first, std::size_t lanes) {
-                    return run_batch(batch, options_.kernel, first, lanes, options_.steps, worker, observers...);
-                });
+            if (together_ > 1) {
+                LaneRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.steps, options_.kernel);
+                return run_with(runner, runner.may_overtake());
+            }
+        } else if constexpr (interleaves) {
+            if (together_ > 1) {
+                InterleavedRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.steps);
+                return run_with(runner, true);
             }
         }
-        for_groups(worker, 1, [&](std::uint64_t number, std::size_t /*lanes*/) {
-            return run_scalar(rules_, policy_, options_.seed, number, options_.steps, worker, observers...);
-        });
+        ScalarRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.walks, options_.steps);
+        run_with(runner, false);
     }
 
-    /// Calls `run(first, count)` on groups of up to `size` walks, until there are no more or it returns false.
-    template <class Run>
-    void for_groups(WalkScheduler::Worker& worker, std::uint64_t size, const Run& run_group) const {
-        for (std::uint64_t first = 0, count = 0; worker.take(first, count);) {
-            for (std::uint64_t i = 0; i < count; i += size) {
-                if (!run_group(options_.first_walk + first + i,
-                               static_cast<std::size_t>((std::min)(size, count - i)))) {
-                    return;
-                }
-            }
-        }
-    }
-
-    const StepRules<Edge>& rules_;
+    const StepRules<S>& rules_;
     const Policy& policy_;
     const SimulateOptions& options_;
     ObserverTuple prototypes_;
-    bool in_lanes_ = false;
+    std::uint64_t together_ = 1; // how many walks a thread runs at once
 };
 
 } // namespace detail
 
 /// Runs copies of `walker`, and returns what copies of the observers saw. Walk i is `walker.step` on `Stream(seed, i)`,
-/// each followed by `walker.try_catch` on `Stream(seed, i, 1)`, whatever the threads, kernel and observers. Time is in
+/// each followed by `walker.try_catch` on `Stream(seed, i, 1)`, after `walker.reset` on `Stream(seed, i, 2)`. That is so whatever the threads, kernel and observers, but an observer may end a walk. Time is in
 /// proportion to the steps taken. Memory is a copy of the observers for each thread, and one more with `on_progress`.
 ///
 /// Throws `std::invalid_argument` if the walker has already stepped or the walk numbers pass 2^64 - 1, and
 /// `std::out_of_range` if a plan or the catch probabilities end before `steps`. An exception from the policy, an
 /// observer or `on_progress` reaches the caller.
-template <class Policy, class Edge, Observer... Observers>
-[[nodiscard]] Ensemble<Observers...> simulate(const Walker<Policy, Edge>& walker, const SimulateOptions& options,
+template <class Policy, class Where, Observer<detail::SpaceOf<Where>>... Observers>
+[[nodiscard]] Ensemble<Observers...> simulate(const Walker<Policy, Where>& walker, const SimulateOptions& options,
                                               Observers... observers) {
     detail::check_ready(walker, options.steps);
     detail::checked_kernel(options.kernel);
     if (options.walks > ~options.first_walk) {
         detail::fail({options.walks, " walks from number ", options.first_walk, " would pass 2^64 - 1"});
     }
-    return detail::Simulation<Policy, Edge, Observers...>(walker, options, {std::move(observers)...}).run();
+    using Simulation = detail::Simulation<Policy, detail::SpaceOf<Where>, Observers...>;
+    auto ensemble = Simulation(detail::Access::rules(walker), walker.policy(), options, {std::move(observers)...}).run();
+    ensemble.provenance.saved = Space<Where> || !options.label.empty();
+    return ensemble;
 }
 
 // Puts what an observer lacks on the first line of the compiler's error.
-template <class Policy, class Edge, class... Observers,
+template <class Policy, class Where, class... Observers,
           class Fault = detail::an_observer_needs_merge_and_on_step_or_on_finish_taking_const_references>
-    requires(!(Observer<Observers> && ...))
-void simulate(const Walker<Policy, Edge>&, const SimulateOptions&, Observers...) = delete;
+    requires(!(Observer<Observers, detail::SpaceOf<Where>> && ...))
+void simulate(const Walker<Policy, Where>&, const SimulateOptions&, Observers...) = delete;
 
 } // namespace cellwise::walk

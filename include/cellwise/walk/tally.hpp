@@ -3,6 +3,7 @@
 
 #include <cellwise/walk/detail/access.hpp>
 #include <cellwise/walk/estimate.hpp>
+#include <cellwise/walk/table.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -100,6 +101,15 @@ public:
             bins[i] = {low_of(i), low_of(i + 1) - 1, bins_[i]};
         }
         return bins;
+    }
+
+    /// The histogram, with a row for each bin: `low`, `high` and `count`.
+    [[nodiscard]] Table table() const {
+        std::vector<double> cells;
+        for (const auto& [low, high, number] : histogram()) {
+            cells.insert(cells.end(), {static_cast<double>(low), static_cast<double>(high), static_cast<double>(number)});
+        }
+        return detail::make_table({"low", "high", "count"}, cells);
     }
 
     /// For `to_bytes` and `from_bytes`.

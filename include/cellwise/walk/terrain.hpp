@@ -47,13 +47,17 @@ struct Terrain {
     /// A walk ends when it stands on a target.
     BitGrid targets{};
     CatchProbability catch_probability{};
+    /// Whether a diagonal step may pass between two walls. If not, it stays put.
+    bool cut_corners = true;
 };
 
 /// Whether a walk has ended, and how.
 enum class Ending : std::uint8_t {
     none,    ///< It could go on.
     arrived, ///< It stands on a target.
-    absorbed ///< It stepped off the grid.
+    absorbed, ///< It stepped off the grid.
+    returned, ///< It is back on its start, and was to end there.
+    stopped ///< Its policy or an observer ended it, or it met a dead end.
 };
 
 } // namespace cellwise::walk

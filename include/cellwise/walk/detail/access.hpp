@@ -4,6 +4,7 @@
 #include <cellwise/detail/error.hpp>
 
 #include <memory>
+#include <tuple>
 #include <utility>
 
 namespace cellwise::walk::detail {
@@ -14,7 +15,15 @@ using namespace cellwise::detail;
 struct Access {
     static const auto& rules(const auto& walker) { return walker.rules_; }
     static const auto& grids(const auto& catch_probability) { return catch_probability.grids_; }
+    static auto parts(auto& sites) { return std::tie(sites.list, sites.cells_, sites.test_); }
+    static auto start_parts(auto& starts) { return std::tie(starts.list, starts.given, starts.anywhere_, starts.draw_); }
 };
+
+/// For a member function that shares the body of its const twin.
+template <class T>
+T& as_mutable(const T& value) {
+    return const_cast<T&>(value);
+}
 
 /// An immutable value that copies share. Moving one copies it, so an object that has been moved from still works.
 template <class T>

@@ -35,6 +35,8 @@ constexpr std::uint64_t checksum(std::string_view bytes) {
 template <bool Loading>
 class Archive {
 public:
+    static constexpr bool loading = Loading;
+
     /// What has been written, or what is still to be read.
     std::conditional_t<Loading, std::string_view, std::string> bytes;
 
@@ -51,6 +53,13 @@ public:
             fail({"the bytes do not hold the expected ", name});
         }
         return *this;
+    }
+
+    /// Whether that tag is the next thing to be read.
+    [[nodiscard]] bool has_label(std::string_view name) const {
+        std::uint64_t mark = 0;
+        Archive{bytes}(mark);
+        return mark == checksum(name);
     }
 
     static void require(bool consistent) {

@@ -3,6 +3,7 @@
 
 #include <cellwise/grid/grid.hpp>
 #include <cellwise/walk/detail/access.hpp>
+#include <cellwise/walk/detail/fingerprint.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -28,6 +29,7 @@ public:
         : grids_(Shared(std::move(grids))), by_step_(true), what_(what) {}
 
     [[nodiscard]] bool empty() const { return grids_.empty(); }
+    [[nodiscard]] bool by_step() const { return by_step_; }
 
     /// The grid for the step that starts at `time`.
     [[nodiscard]] const Grid<T>& at(std::uint64_t time) const {
@@ -49,9 +51,13 @@ public:
         }
     }
 
+    /// Of the cells, once they have been checked.
+    [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
     /// Throws `std::invalid_argument`, naming the place, unless every cell is `valid`.
     template <class Valid>
-    void check_cells(const Valid& valid, const char* expected) const {
+    void check_cells(const Valid& valid, const char* expected) {
+        fingerprint_ = Fingerprint{}(by_step_, *grids_).value;
         for (std::size_t i = 0; i < grids_->size(); ++i) {
             const Grid<T>& grid = (*grids_)[i];
             for (const Position p : grid.extent().positions()) {
@@ -66,6 +72,7 @@ public:
 private:
     Shared<std::vector<Grid<T>>> grids_;
     bool by_step_ = false;
+    std::uint64_t fingerprint_ = 0;
     const char* what_ = "";
 };
 

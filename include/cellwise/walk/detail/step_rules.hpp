@@ -1,116 +1,245 @@
-// The rules of a step: one definition for `Walker`, the scalar path of `simulate`, and `exact`.
+// The rules of a step: one definition for `Walker`, the scalar paths of `simulate`, and `exact`.
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
-#include <cellwise/grid/boundary.hpp>
-#include <cellwise/grid/move.hpp>
-#include <cellwise/walk/detail/access.hpp>
-#include <cellwise/walk/terrain.hpp>
+#include <cellwise/walk/detail/scenery.hpp>
+#include <cellwise/walk/lattice.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
 namespace cellwise::walk::detail {
 
 /// What changes during a walk, apart from the policy's own state.
+template <Space S>
 struct WalkState {
-    Position position;
-    Offset unwrapped{}; // the displacement, kept only under a periodic boundary
+    typename S::Site position{};
+    typename S::Site start{};
+    typename SpaceTraits<S>::Displacement unwrapped{}; // the displacement, kept only under a periodic boundary
     std::uint64_t time = 0;
     Ending ending = Ending::none;
 };
 
-/// What is fixed for a walk: its grid, start, boundary and terrain.
-template <Boundary B>
+/// What is fixed for a walk: its space, start and options. Where a member takes `Bare`, true promises `is_bare()`, and
+/// compiles the tests for the options out.
+template <Space S>
 class StepRules {
 public:
-    static constexpr std::int64_t longest_side = 2 * longest_step;
+    using Traits = SpaceTraits<S>;
+    using Site = S::Site;
+    using Move = Traits::Move;
+    using State = WalkState<S>;
 
-    CELLWISE_INLINE StepRules(Extent grid, Position first, B edge)
-        : extent(grid), start(first), boundary(std::move(edge)) {
-        if (extent.rows < 1 || extent.cols < 1 || extent.rows > longest_side || extent.cols > longest_side) {
-            fail({"a walker's grid must have from 1 to 2^62 rows and columns, not ", Extent{grid}});
-        }
-        check_inside(extent, start, "the start");
+    CELLWISE_INLINE StepRules(S where, const Site& first) : space(std::move(where)), start(first) {
+        Traits::check(space, start, "the start");
     }
 
-    StepRules(Extent grid, Position first, B edge, Terrain given) : StepRules(grid, first, std::move(edge)) {
-        terrain_ = Shared(std::move(given));
-        walls = if_given(terrain_->walls, "the walls");
-        targets = if_given(terrain_->targets, "the targets");
-        if (walls != nullptr && (*walls)[start]) {
-            fail({"the start ", start, " is on a wall"});
+    StepRules(S where, const Site& first, WalkerOptions<Site> options)
+        : space(std::move(where)), start(first),
+          restart_probability(checked_probability(options.restart_probability, "the probability of a restart")),
+          until_return(options.until_return), cut_corners(options.cut_corners), dead_end(options.dead_end),
+          scenery_(Scenery<S>(space, std::move(options))) {
+        walls = scenery_->walls.empty() ? nullptr : &scenery_->walls;
+        targets = scenery_->targets.empty() ? nullptr : &scenery_->targets;
+        if (scenery_->draws_starts()) {
+            starts = &*scenery_;
+            Stream rng;
+            start = draw_start(rng);
         }
-        const GridSequence<double>& grids = Access::grids(terrain_->catch_probability);
-        grids.check_extent(extent);
+        scenery_->check_start(space, start);
+        const GridSequence<double>& grids = Access::grids(scenery_->catch_probability);
         catch_grids = grids.empty() ? nullptr : &grids;
-        catch_everywhere = grids.empty() ? terrain_->catch_probability.at(start, 0) : 0.0;
+        catch_everywhere = grids.empty() ? scenery_->catch_probability.at({}, 0) : 0.0;
     }
 
-    [[nodiscard]] CELLWISE_INLINE bool is_wall(Position p) const { return walls != nullptr && unchecked(*walls, p); }
-    [[nodiscard]] CELLWISE_INLINE bool is_target(Position p) const {
-        return targets != nullptr && unchecked(*targets, p);
-    }
+    [[nodiscard]] CELLWISE_INLINE Extent extent() const { return Traits::extent(space); }
     [[nodiscard]] bool can_catch() const { return catch_grids != nullptr || catch_everywhere > 0.0; }
+    [[nodiscard]] bool checks_corners() const { return walls != nullptr && !cut_corners; }
 
-    /// The chance of a catch on `p`, after the step that starts at `time`.
-    [[nodiscard]] CELLWISE_INLINE double catch_probability(Position p, std::uint64_t time) const {
-        if (catch_grids == nullptr) [[likely]] {
-            return catch_everywhere;
-        }
-        return unchecked(catch_grids->at(time), p);
+    /// Whether a step depends on nothing but the space and one catch probability.
+    [[nodiscard]] bool is_bare() const {
+        return walls == nullptr && targets == nullptr && catch_grids == nullptr && !until_return &&
+               restart_probability <= 0.0;
     }
 
-    [[nodiscard]] CELLWISE_INLINE WalkState first_state() const {
-        return {.position = start, .ending = is_target(start) ? Ending::arrived : Ending::none};
+    [[nodiscard]] CELLWISE_INLINE bool is_wall(const Site& site) const {
+        return walls != nullptr && walls->contains(space, site);
     }
 
-    [[nodiscard]] CELLWISE_INLINE Offset displacement(const WalkState& state) const {
-        return Periodic<B> ? state.unwrapped : state.position - start;
+    [[nodiscard]] CELLWISE_INLINE bool is_target(const Site& site) const {
+        return targets != nullptr && targets->contains(space, site);
     }
 
-    /// Takes one step of at most `longest_step`, in a walk that has not ended.
-    CELLWISE_INLINE void advance(WalkState& state, Offset step) const {
-        const Position aim = state.position + step;
-        const Position landed{boundary.fold(aim.row, extent.rows), boundary.fold(aim.col, extent.cols)};
-        if (MayAbsorb<B> && !extent.contains(landed)) {
-            state.ending = Ending::absorbed;
-        } else if (!is_wall(landed)) {
-            if constexpr (Periodic<B>) {
-                state.unwrapped = checked_displacement(state.unwrapped + step);
+    /// The chance of a catch on `site`, after the step that starts at `time`.
+    template <bool Bare = false>
+    [[nodiscard]] CELLWISE_INLINE double catch_probability([[maybe_unused]] const Site& site,
+                                                           [[maybe_unused]] std::uint64_t time) const {
+        if constexpr (Traits::finite && !Bare) {
+            if (catch_grids != nullptr) [[unlikely]] {
+                return unchecked(catch_grids->at(time), Traits::cell(space, site));
             }
-            state.position = landed;
-            state.ending = is_target(landed) ? Ending::arrived : Ending::none;
+        }
+        return catch_everywhere;
+    }
+
+    /// Draws nothing unless the options have `starts`.
+    template <Generator G>
+    CELLWISE_INLINE Site draw_start(G& rng) const {
+        if (starts == nullptr) {
+            return start;
+        }
+        if constexpr (std::same_as<G, Stream>) {
+            Stream copy = rng; // Passing the stream itself would keep it out of registers.
+            const Site drawn = starts->draw_start(space, copy);
+            rng = copy;
+            return drawn;
+        } else {
+            return starts->draw_start(space, rng);
+        }
+    }
+
+    [[nodiscard]] CELLWISE_INLINE State state_at(const Site& first) const {
+        return {.position = first, .start = first, .ending = is_target(first) ? Ending::arrived : Ending::none};
+    }
+
+    /// The first state of the walk with that number in an ensemble.
+    [[nodiscard]] CELLWISE_INLINE State first_state(std::uint64_t seed, std::uint64_t number) const {
+        if (starts == nullptr) {
+            return state_at(start);
+        }
+        Stream rng(seed, number, 2);
+        return state_at(starts->draw_start(space, rng));
+    }
+
+    [[nodiscard]] CELLWISE_INLINE static auto displacement([[maybe_unused]] const State& state) {
+        if constexpr (!Traits::lattice) {
+            return NoDisplacement{};
+        } else if constexpr (Traits::periodic) {
+            return state.unwrapped;
+        } else {
+            return state.position - state.start;
+        }
+    }
+
+    /// Takes one move, in a walk that has not ended. On a lattice it must be at most `longest_step`, and unless
+    /// `Checked`, the caller must call `check_strayed` in time.
+    template <bool Bare = false, bool Checked = true>
+    CELLWISE_INLINE void advance(State& state, const Move& move) const {
+        if constexpr (Traits::lattice) {
+            const Site landed = Traits::fold(space, state.position + move);
+            if (Traits::absorbs && !space.contains(landed)) {
+                state.ending = Ending::absorbed;
+            } else if (Bare || !is_blocked(state.position, move, landed)) {
+                State moved = state;
+                moved.position = landed;
+                if constexpr (Traits::periodic) {
+                    moved.unwrapped = state.unwrapped + move;
+                }
+                if constexpr (Checked) {
+                    check_strayed(moved);
+                }
+                state = moved;
+            }
+        } else if (move >= 0) {
+            const std::optional<Site> landed = neighbour_of(space, state.position, move);
+            if (!landed) {
+                state.ending = Ending::absorbed;
+            } else if (Traits::check(space, *landed, "the neighbour"); Bare || !is_wall(*landed)) {
+                state.position = *landed;
+            }
+        }
+        end_step<Bare>(state);
+    }
+
+    /// Stops a walk that stands on a dead end, if that is the rule. A step does not look whether it has reached one,
+    /// since on a graph that would be one more wait for memory. So this must be called before an ending is shown.
+    CELLWISE_INLINE void notice_dead_end([[maybe_unused]] State& state) const {
+        if constexpr (!Traits::lattice) {
+            if (state.ending == Ending::none && dead_end == DeadEnd::stop && space.degree(state.position) <= 0) {
+                state.ending = Ending::stopped;
+            }
+        }
+    }
+
+    /// Takes a step that jumps to `site`.
+    CELLWISE_INLINE void jump(State& state, Site site) const {
+        state.position = site;
+        if constexpr (Traits::lattice) {
+            state.unwrapped = site - state.start;
+        }
+        end_step<false>(state);
+    }
+
+    /// Throws `std::overflow_error` if another step could overflow the displacement or the position.
+    CELLWISE_INLINE static void check_strayed([[maybe_unused]] const State& state) {
+        if constexpr (Traits::lattice) {
+            if constexpr (Traits::periodic || !Traits::finite) {
+                const Move moved = displacement(state);
+                if (!within<S::dimensions>(moved, Traits::periodic ? longest_side : longest_step)) {
+                    fail<std::overflow_error>({"the walk's displacement ", Move{moved}, " has passed 2^",
+                                               Traits::periodic ? 62 : 61, " cells"});
+                }
+            }
+        }
+    }
+
+    void describe(Fingerprint& print) const {
+        Traits::describe(space, print);
+        describe_site<S>(start, print);
+        const bool has_scenery = walls != nullptr || targets != nullptr || starts != nullptr || catch_grids != nullptr;
+        print(has_scenery ? scenery_->fingerprint : 0, catch_everywhere, restart_probability, until_return,
+              checks_corners(), dead_end);
+    }
+
+    S space;
+    Site start;
+    const SiteSet<S>* walls = nullptr;
+    const SiteSet<S>* targets = nullptr;
+    const Scenery<S>* starts = nullptr;
+    const GridSequence<double>* catch_grids = nullptr;
+    double catch_everywhere = 0.0;
+    double restart_probability = 0.0;
+    bool until_return = false;
+    bool cut_corners = true;
+    DeadEnd dead_end = DeadEnd::stop;
+
+private:
+    template <bool Bare>
+    CELLWISE_INLINE void end_step(State& state) const {
+        if (!Bare && state.ending == Ending::none) {
+            state.ending = is_target(state.position)                       ? Ending::arrived
+                           : until_return && state.position == state.start ? Ending::returned
+                                                                           : Ending::none;
         }
         ++state.time;
     }
 
-    CELLWISE_INLINE static Offset checked_displacement(Offset d) {
-        if (d.row < -longest_side || d.row > longest_side || d.col < -longest_side || d.col > longest_side) {
-            fail<std::overflow_error>({"the walk's displacement ", Offset{d}, " has passed 2^62 cells"});
-        }
-        return d;
+    [[nodiscard]] CELLWISE_INLINE bool is_blocked(const Site& from, const Move& step, const Site& landed) const {
+        return walls != nullptr &&
+               (walls->contains(space, landed) || (!cut_corners && passes_between_walls(space, *walls, from, step)));
     }
 
-    Extent extent;
-    Position start;
-    B boundary;
-    const BitGrid* walls = nullptr;
-    const BitGrid* targets = nullptr;
-    const GridSequence<double>* catch_grids = nullptr;
-    double catch_everywhere = 0.0;
-
-private:
-    const BitGrid* if_given(const BitGrid& grid, const char* what) const {
-        if (grid.extent() == Extent{}) {
-            return nullptr;
+    /// Whether `step` is a diagonal one, and there is a wall next to `from` along each axis that it moves on.
+    CELLWISE_NOINLINE static bool passes_between_walls(S where, const SiteSet<S>& wall_sites, Site from, Move step) {
+        int axes = 0;
+        for (std::size_t axis = 0; axis < S::dimensions; ++axis) {
+            if (step[axis] != 0) {
+                Site beside = from;
+                beside[axis] += step[axis];
+                beside = Traits::fold(where, beside);
+                if (step[axis] < -1 || step[axis] > 1 || !where.contains(beside) || !wall_sites.contains(where, beside)) {
+                    return false;
+                }
+                ++axes;
+            }
         }
-        check_same_extent(extent, grid.extent(), what);
-        return &grid;
+        return axes > 1;
     }
 
-    Shared<Terrain> terrain_; // owns what the pointers above point to
+    Shared<Scenery<S>> scenery_; // owns what the pointers above point to
 };
 
 } // namespace cellwise::walk::detail

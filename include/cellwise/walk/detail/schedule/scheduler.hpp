@@ -87,10 +87,11 @@ public:
             return since_poll_ < steps_between_polls || poll();
         }
 
-        /// Counts the walks in progress as finished. Returns false if the rest of the chunk must be abandoned.
-        CELLWISE_INLINE bool finished(std::uint64_t walks) {
+        /// Counts as finished some walks in progress, for each of which `steps` have been counted. Returns false if the
+        /// others must be abandoned.
+        CELLWISE_INLINE bool finished(std::uint64_t walks, std::uint64_t steps) {
             finished_ += walks;
-            unfinished_steps_ = 0;
+            unfinished_steps_ -= walks * steps;
             since_poll_ += walk_overhead * walks;
             return stepped(0);
         }

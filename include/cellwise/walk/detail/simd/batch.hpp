@@ -1,14 +1,15 @@
-// Sixteen walks that step together, each in a lane of a vector.
+// Sixteen walks on a lattice that step together, each in a lane of a vector.
 #pragma once
 
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
-#include <cellwise/walk/detail/simd/lane_boundary.hpp>
-#include <cellwise/walk/detail/simd/lane_types.hpp>
+#include <cellwise/walk/detail/schedule/walk_queue.hpp>
+#include <cellwise/walk/detail/simd/lane_sites.hpp>
 #include <cellwise/walk/detail/step_rules.hpp>
 #include <cellwise/walk/observer.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -18,43 +19,74 @@ namespace cellwise::walk::detail {
 
 /// Advances a block of steps at a time. It lists the cells that the block visited and caught on, and leaves the
 /// counting to its caller.
-template <VectorPolicy Policy, VectorBoundary Edge, ObserverNeeds Needs>
+template <VectorPolicy Policy, VectorLattice S, ObserverNeeds Needs>
 class Batch {
     using Traits = PolicyTraits<Policy>;
+    using Geometry = SpaceTraits<S>;
+    static constexpr std::size_t dimensions = S::dimensions;
 
 public:
+    using Walks = LaneWalks<S>;
+
     /// A block's lists of cells then stay in the L1 cache.
     static constexpr std::uint64_t longest_block = 256;
 
-    /// Whether every number in a block fits 32 bits.
-    static bool fits(const StepRules<Edge>& rules, const Policy& policy) {
-        const auto [rows, cols] = rules.extent;
-        const bool indexed = needs_cell_index || has_terrain(rules);
+    /// Whether the kernel has all the rules, and every number in a block fits 32 bits.
+    static bool fits(const StepRules<S>& rules, const Policy& policy) {
+        bool fit = rules.restart_probability <= 0.0 && !rules.checks_corners() && Traits::reach(policy) <= longest_reach;
+        for (std::size_t axis = 0; axis < dimensions; ++axis) {
+            fit = fit && Geometry::side(rules.space, axis) <= Walks::exact_range;
+        }
         // A `BitGrid` pads each row to whole words, by up to 63 bits.
-        return rows <= longest_side && cols <= longest_side && Traits::reach(policy) <= longest_reach &&
-               (!indexed || rows * (cols + 63) < std::int64_t{1} << 31);
+        const auto [rows, cols] = rules.extent();
+        return fit && (!numbers_cells(rules) || rows < (std::int64_t{1} << 31) / (cols + 63));
     }
 
-    Batch(const StepRules<Edge>& rules, const Policy& policy, std::uint64_t seed)
-        : rules_(rules), policy_(policy), can_catch_(rules.can_catch()), reach_(Traits::reach(policy)),
-          step_family_(seed, 0), catch_family_(seed, 1) {}
-
-    /// Puts `count` walks at the start, numbered from `first`.
-    void start(std::uint64_t first, std::size_t count) {
-        const WalkState state = rules_.first_state();
-        step_streams_.start(step_family_, first);
-        if (is_catching()) {
-            catch_streams_.start(catch_family_, first);
-        }
+    Batch(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed)
+        : rules_(rules), policy_(policy), walls_(rules.walls, rules), targets_(rules.targets, rules),
+          can_catch_(rules.can_catch()), is_bare_(rules.is_bare()), numbers_cells_(numbers_cells(rules)),
+          starts_on_target_(rules.is_target(rules.start)), reach_(Traits::reach(policy)), seed_(seed),
+          step_family_(seed, 0), catch_family_(seed, 1) {
         for (std::size_t lane = 0; lane < batch_lanes; ++lane) {
-            walking_[lane] = lane < count && state.ending == Ending::none ? -1 : 0;
+            walks.set_start(lane, rules.start);
         }
-        row_.fill(static_cast<std::int32_t>(state.position.row));
-        col_.fill(static_cast<std::int32_t>(state.position.col));
-        memory_.fill(Traits::first_memory(policy_));
-        totals_ = {};
-        first_ = first;
-        time_ = 0;
+    }
+
+    /// Whether a walk can end before its last step.
+    [[nodiscard]] bool can_end() const {
+        return Geometry::absorbs || Needs.returns || rules_.until_return || rules_.targets != nullptr;
+    }
+
+    /// Puts new walks on their starts, in place of any that it holds.
+    void start(const Claim& claim) {
+        walks.step_streams.start(step_family_, claim.first);
+        if (is_catching()) {
+            walks.catch_streams.start(catch_family_, claim.first);
+        }
+        const auto walking = static_cast<std::uint32_t>(starts_on_target_ ? 0 : claim.count);
+        for (std::uint32_t lane = 0; lane < batch_lanes; ++lane) {
+            walks.walking[lane] = lane < walking ? -1 : 0;
+            walks.number[lane] = claim.first + lane;
+            walks.ticket[lane] = claim.ticket + lane;
+        }
+        for (std::size_t lane = 0; rules_.starts != nullptr && lane < claim.count; ++lane) {
+            const WalkState<S> first = rules_.first_state(seed_, claim.first + lane);
+            walks.set_start(lane, first.start);
+            walks.walking[lane] = first.ending == Ending::none ? -1 : 0;
+        }
+        walks.at = walks.home;
+        walks.excess = {};
+        walks.catches = {};
+        walks.memory.fill(Traits::first_memory(policy_));
+        walks.occupied = (1U << claim.count) - 1;
+        resume_at(0);
+    }
+
+    /// Says how many steps the walks have taken, which have been moved in from elsewhere.
+    void resume_at(std::uint64_t time) {
+        time_ = block_start_ = time;
+        taken_ = {};
+        absorbed_ = {};
     }
 
     /// Takes up to `longest_block` steps on `kernel`, which must have vectors.
@@ -65,8 +97,11 @@ public:
                 advance_on<Target>(steps);
             }
         });
+        if (!S::bounded && time_ > static_cast<std::uint64_t>(Walks::exact_range / reach_)) {
+            walks.spill();
+        }
         for (std::size_t lane = 0; time_ >= first_overflow_check && lane < batch_lanes; ++lane) {
-            StepRules<Edge>::checked_displacement({totals_.rows[lane], totals_.cols[lane]});
+            StepRules<S>::check_strayed(state(lane));
         }
     }
 
@@ -76,95 +111,112 @@ public:
         visits_end_ = visited_.data();
         catches_end_ = caught_.data();
         for (std::size_t lane = 0; lane < batch_lanes; lane += Ops::size) {
-            if (Ops::any_negative(Ops::Ints::load(&walking_[lane]))) {
-                has_terrain(rules_) ? advance_vector<Target, true>(lane, steps)
-                                    : advance_vector<Target, false>(lane, steps);
+            if (Ops::any_negative(Ops::Ints::load(&walks.walking[lane]))) {
+                is_bare_ ? advance_vector<Target, true>(lane, steps) : advance_vector<Target, false>(lane, steps);
             }
         }
+        block_start_ = time_;
         time_ += steps;
     }
 
     [[nodiscard]] std::uint64_t time() const { return time_; }
-    [[nodiscard]] bool all_ended() const { return walking_ == PerLane<std::int32_t>{}; }
     [[nodiscard]] std::span<const std::int32_t> visited_cells() const { return {visited_.data(), visits_end_}; }
     [[nodiscard]] std::span<const std::int32_t> catch_cells() const { return {caught_.data(), catches_end_}; }
 
-    [[nodiscard]] CELLWISE_INLINE Summary summary(std::size_t lane) const {
-        const Position position{row_[lane], col_[lane]};
-        const Offset displacement = rules_.displacement({position, {totals_.rows[lane], totals_.cols[lane]}});
-        const Ending ending = walking_[lane] != 0          ? Ending::none
-                              : rules_.is_target(position) ? Ending::arrived
-                                                           : Ending::absorbed;
-        return {first_ + lane, totals_.steps[lane], position, displacement, totals_.catches[lane], ending};
+    /// A bit for each lane whose walk ended in the last block, or at the start.
+    [[nodiscard]] unsigned ended() const {
+        unsigned walking = 0;
+        CELLWISE_UNROLL
+        for (std::size_t lane = 0; lane < batch_lanes; ++lane) {
+            walking |= static_cast<unsigned>(walks.walking[lane]) & 1U << lane;
+        }
+        return walks.occupied & ~walking;
     }
 
+    /// Of a lane that was occupied in the last block.
+    [[nodiscard]] CELLWISE_INLINE SummaryIn<S> summary(std::size_t lane) const {
+        return summary_of(rules_, walks.number[lane], state(lane), walks.catches[lane]);
+    }
+
+    Walks walks;
+
 private:
-    /// Reflection computes twice a side, and adds a step to it, all in a signed 32-bit lane.
-    static constexpr std::int64_t longest_side = 1 << 29;
-    /// The steps of a whole block then sum to at most 2^30.
-    static constexpr std::int64_t longest_reach = 1 << 22;
-    /// Until this time, a displacement is at most 2^61 even if every step was the longest.
-    static constexpr std::uint64_t first_overflow_check = std::uint64_t{1} << 39;
+    /// In a box, the steps of a whole block then sum to at most 2^30, and without edges to `exact_range`.
+    static constexpr std::int64_t longest_reach = S::bounded ? 1 << 22 : 1 << 21;
+    /// Until this time, a displacement is at most 2^60 even if every step was the longest.
+    static constexpr std::uint64_t first_overflow_check = std::uint64_t{1} << 38;
     static constexpr bool needs_cell_index = Needs.visited_cells || Needs.catch_cells || Traits::reads_cell;
+
+    static bool numbers_cells(const StepRules<S>& rules) {
+        return needs_cell_index || rules.catch_grids != nullptr || (rules.walls != nullptr && rules.walls->has_bits()) ||
+               (rules.targets != nullptr && rules.targets->has_bits());
+    }
 
     [[nodiscard]] bool is_catching() const { return Needs.catches() && can_catch_; }
 
-    /// Whether steps must look at the terrain.
-    static bool has_terrain(const StepRules<Edge>& rules) {
-        return rules.walls != nullptr || rules.targets != nullptr || rules.catch_grids != nullptr;
+    [[nodiscard]] CELLWISE_INLINE WalkState<S> state(std::size_t lane) const {
+        WalkState<S> now{walks.site(walks.at, lane), walks.start[lane]};
+        for (std::size_t axis = 0; Geometry::periodic && axis < dimensions; ++axis) {
+            now.unwrapped[axis] = walks.excess[axis][lane];
+        }
+        now.time = block_start_ + static_cast<std::uint64_t>(taken_[lane]);
+        // A walk that starts on a target takes no step, so one that ends on its start after a step has returned.
+        now.ending = walks.walking[lane] != 0                     ? Ending::none
+                     : Geometry::absorbs && absorbed_[lane] != 0  ? Ending::absorbed
+                     : now.time != 0 && now.position == now.start ? Ending::returned
+                                                                  : Ending::arrived;
+        return now;
     }
 
-    template <class Target, bool HasTerrain>
+    template <class Target, bool Bare>
     CELLWISE_INLINE void advance_vector(std::size_t lane, std::uint64_t steps) {
         using Ops = LaneOps<Target>;
         using Ints = typename Ops::Ints;
-        using Pairs = LanePairs<Target>;
-        constexpr bool can_end = HasTerrain || MayAbsorb<Edge>;
+        using Points = LanePoints<Target, dimensions>;
+        constexpr bool may_end = !Bare || Geometry::absorbs || Needs.returns;
         // Local copies stay in registers, where members would be read again after every store.
         const bool catching = is_catching();
-        const typename Traits::template VectorForm<Target> policy(policy_);
+        const typename Traits::template VectorForm<Target, dimensions> policy(policy_);
         const LaneChance<Target> catches_anywhere(rules_.catch_everywhere);
-        const LaneAxis<Edge, Target> rows(rules_.extent.rows, reach_);
-        const LaneAxis<Edge, Target> cols(rules_.extent.cols, reach_);
-        const Ints stride =
-            Ints::all(needs_cell_index || HasTerrain ? static_cast<std::int32_t>(rules_.extent.cols) : 0);
-        LaneStream<Target> step_rng(step_streams_, lane);
-        LaneStream<Target> catch_rng(catch_streams_, lane);
-        Pairs at{Ints::load(&row_[lane]), Ints::load(&col_[lane])};
-        LaneView<Target> view{at.row * stride + at.col, Ints::load(&memory_[lane]), time_};
-        Ints walking = Ints::load(&walking_[lane]);
-        Ints taken = Ints::all(can_end ? 0 : static_cast<std::int32_t>(steps));
+        const LaneBox<S, Target> box(rules_.space, reach_, needs_cell_index || (!Bare && numbers_cells_));
+        LaneStream<Target> step_rng(walks.step_streams, lane);
+        LaneStream<Target> catch_rng(walks.catch_streams, lane);
+        Points at = Points::load(walks.at, lane);
+        LaneView<Target> view{box.cell(at), Ints::load(&walks.memory[lane]), time_};
+        Ints walking = Ints::load(&walks.walking[lane]);
+        Ints taken = Ints::all(may_end ? 0 : static_cast<std::int32_t>(steps));
+        Ints absorbed{};
         Ints catches{};
-        Pairs unwrapped{};
+        Points unwrapped{};
         std::int32_t* visits_end = visits_end_;
         std::int32_t* catches_end = catches_end_;
 
         for (const std::uint64_t end = time_ + steps; view.time != end; ++view.time) {
-            Pairs step = policy(step_rng, view);
-            Pairs landed{rows.fold(at.row + step.row), cols.fold(at.col + step.col)};
-            if constexpr (can_end) {
+            Points step = policy(step_rng, view);
+            if constexpr (may_end) {
                 taken = taken - walking;
-                if constexpr (MayAbsorb<Edge>) {
-                    walking = walking & ~Ops::if_negative(rows.margin(landed.row) | cols.margin(landed.col));
+                if constexpr (Geometry::absorbs) {
+                    absorbed = absorbed | (walking & box.outside(at + step));
+                    walking = walking & ~absorbed;
                 }
-                landed = Pairs::select(walking, landed, at);
                 step = step & walking;
             }
-            if (HasTerrain && rules_.walls != nullptr) {
-                const Ints blocked = stands_on(*rules_.walls, landed);
-                landed = Pairs::select(blocked, at, landed);
+            Points landed = box.fold(at + step);
+            if (!Bare && rules_.walls != nullptr) {
+                const Ints blocked = walls_.contain(box, landed, walks, lane);
+                landed = Points::select(blocked, at, landed);
                 step = step & ~blocked;
             }
             at = landed;
-            view.cell = at.row * stride + at.col;
-            if constexpr (Periodic<Edge>) {
+            view.cell = box.cell(at);
+            if constexpr (Geometry::periodic) {
                 unwrapped = unwrapped + step;
             }
             if constexpr (Needs.visited_cells) {
                 visits_end = Ops::append(visits_end, view.cell, walking);
             }
             if (catching) [[likely]] {
-                const bool by_cell = HasTerrain && rules_.catch_grids != nullptr;
+                const bool by_cell = !Bare && S::bounded && rules_.catch_grids != nullptr;
                 const Ints caught = walking & (by_cell ? catch_by_cell(catch_rng, view) : catches_anywhere(catch_rng));
                 if constexpr (Needs.catch_totals) {
                     catches = catches - caught;
@@ -173,24 +225,31 @@ private:
                     catches_end = Ops::append(catches_end, view.cell, caught);
                 }
             }
-            if (HasTerrain && rules_.targets != nullptr) {
-                walking = walking & ~stands_on(*rules_.targets, at);
+            if (!Bare && rules_.targets != nullptr) {
+                walking = walking & ~targets_.contain(box, at, walks, lane);
             }
-            if (can_end && !Ops::any_negative(walking)) {
+            if (Needs.returns || (!Bare && rules_.until_return)) {
+                walking = walking & ~at.equals(S::bounded ? Points::load(walks.home, lane) : Points{});
+            }
+            if (may_end && !Ops::any_negative(walking)) {
                 break;
             }
         }
 
         step_rng.store();
         catch_rng.store();
-        at.row.store(&row_[lane]);
-        at.col.store(&col_[lane]);
-        view.memory.store(&memory_[lane]);
-        walking.store(&walking_[lane]);
-        add_lanes(&totals_.steps[lane], taken);
-        add_lanes(&totals_.catches[lane], catches);
-        add_lanes(&totals_.rows[lane], unwrapped.row);
-        add_lanes(&totals_.cols[lane], unwrapped.col);
+        at.store(walks.at, lane);
+        view.memory.store(&walks.memory[lane]);
+        walking.store(&walks.walking[lane]);
+        taken.store(&taken_[lane]);
+        absorbed.store(&absorbed_[lane]);
+        if constexpr (Needs.catch_totals) {
+            add_lanes(&walks.catches[lane], catches);
+        }
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis != (Geometry::periodic ? dimensions : 0); ++axis) {
+            add_lanes(&walks.excess[axis][lane], unwrapped.axes[axis]);
+        }
         visits_end_ = visits_end;
         catches_end_ = catches_end;
     }
@@ -211,33 +270,27 @@ private:
         }
     }
 
-    /// Sums over blocks, which can pass 32 bits.
-    struct Totals {
-        PerLane<std::uint64_t> steps;
-        PerLane<std::uint64_t> catches;
-        PerLane<std::int64_t> rows;
-        PerLane<std::int64_t> cols;
-    };
     using Cells = std::array<std::int32_t, (longest_block + 1) * batch_lanes>;
 
-    StoredStreams step_streams_;
-    StoredStreams catch_streams_;
-    PerLane<std::int32_t> row_{};
-    PerLane<std::int32_t> col_{};
-    PerLane<std::int32_t> memory_{};
-    PerLane<std::int32_t> walking_{}; // a mask: clear for a walk that has ended, and for a spare lane
-    Totals totals_{};
+    PerLane<std::int32_t> taken_{};    // the steps that each walk took in the last block
+    PerLane<std::int32_t> absorbed_{}; // a mask
     Cells visited_;
     Cells caught_;
     std::int32_t* visits_end_ = visited_.data();
     std::int32_t* catches_end_ = caught_.data();
-    const StepRules<Edge>& rules_;
+    const StepRules<S>& rules_;
     const Policy& policy_;
+    LaneSites<S> walls_;
+    LaneSites<S> targets_;
     bool can_catch_;
+    bool is_bare_;
+    bool numbers_cells_;
+    bool starts_on_target_;
     std::int64_t reach_;
+    std::uint64_t seed_;
     StreamFamily step_family_;
     StreamFamily catch_family_;
-    std::uint64_t first_ = 0;
+    std::uint64_t block_start_ = 0;
     std::uint64_t time_ = 0;
 };
 

@@ -1,11 +1,12 @@
-// The vector form of boundaries and terrain.
+// The vector form of boundaries.
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
-#include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/grid/boundary.hpp>
 #include <cellwise/walk/detail/simd/lane_types.hpp>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace cellwise::walk::detail {
@@ -13,13 +14,17 @@ namespace cellwise::walk::detail {
 template <class B>
 concept VectorBoundary = fold_kind<B> != FoldKind::custom;
 
+template <class S>
+concept VectorLattice = LatticeSpace<S> && (!S::bounded || VectorBoundary<typename SpaceTraits<S>::EdgeType>);
+
 /// A boundary along one axis, for steps of at most `reach`.
-template <VectorBoundary Edge, class Target>
+template <class Edge, class Target>
 class LaneAxis {
     using Ops = LaneOps<Target>;
     using Ints = typename Ops::Ints;
 
 public:
+    LaneAxis() = default;
     CELLWISE_INLINE LaneAxis(std::int64_t size, std::int64_t reach)
         : last_(Ints::all(static_cast<std::int32_t>(size - 1))), unless_single_(Ints::all(size > 1 ? -1 : 0)),
           size_(static_cast<std::int32_t>(size)), long_jumps_(size > 1 && reach >= size) {}
@@ -60,16 +65,63 @@ private:
     bool long_jumps_;
 };
 
-/// The mask of the lanes that stand on a set cell.
-template <class Target>
-CELLWISE_INLINE auto stands_on(const BitGrid& grid, const LanePairs<Target>& at) {
+/// The boundary along all axes, and the numbering of the cells.
+template <VectorLattice S, class Target>
+class LaneBox {
     using Ops = LaneOps<Target>;
-    const auto words = grid.words(0); // the other rows follow
-    const auto bit = at.row * Ops::Ints::all(static_cast<std::int32_t>(64 * words.size())) + at.col;
-    return typename Ops::Ints{} -
-           (Ops::map(bit, [data = words.data()](
-                              std::int32_t i) { return static_cast<std::int32_t>(data[i >> 6] >> (i & 63)); }) &
-            Ops::Ints::all(1));
-}
+    using Ints = typename Ops::Ints;
+    using Points = LanePoints<Target, S::dimensions>;
+    static constexpr std::size_t axes = S::bounded ? S::dimensions : 0;
+
+public:
+    /// Unless `numbers_cells`, which promises that their numbers fit a lane, `row` and `cell` mean nothing.
+    CELLWISE_INLINE LaneBox(const S& space, std::int64_t reach, bool numbers_cells) {
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis != axes; ++axis) {
+            const std::int64_t side = SpaceTraits<S>::side(space, axis);
+            axes_[axis] = {side, reach};
+            sides_[axis] = Ints::all(numbers_cells ? static_cast<std::int32_t>(side) : 0);
+        }
+    }
+
+    [[nodiscard]] CELLWISE_INLINE Points fold(const Points& aim) const {
+        Points landed = aim;
+        if constexpr (S::bounded) {
+            CELLWISE_UNROLL
+            for (std::size_t axis = 0; axis != axes; ++axis) {
+                landed.axes[axis] = axes_[axis].fold(aim.axes[axis]);
+            }
+        }
+        return landed;
+    }
+
+    /// A mask.
+    [[nodiscard]] CELLWISE_INLINE Ints outside(const Points& at) const {
+        Ints margin{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis != axes; ++axis) {
+            margin = margin | axes_[axis].margin(at.axes[axis]);
+        }
+        return Ops::if_negative(margin);
+    }
+
+    [[nodiscard]] CELLWISE_INLINE Ints row(const Points& at) const { return number<S::dimensions - 1>(at); }
+    [[nodiscard]] CELLWISE_INLINE Ints cell(const Points& at) const { return number<S::dimensions>(at); }
+
+private:
+    /// In the row-major order of the first `Count` axes.
+    template <std::size_t Count>
+    [[nodiscard]] CELLWISE_INLINE Ints number(const Points& at) const {
+        Ints found{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis != (S::bounded ? Count : 0); ++axis) {
+            found = found * sides_[axis] + at.axes[axis];
+        }
+        return found;
+    }
+
+    std::array<LaneAxis<typename SpaceTraits<S>::EdgeType, Target>, S::dimensions> axes_{};
+    std::array<Ints, S::dimensions> sides_{};
+};
 
 } // namespace cellwise::walk::detail

@@ -63,7 +63,15 @@ struct LaneOps {
         if constexpr (Target::bytes < 64) {
             return any_negative({values.raw == 0});
         } else {
-            return any_negative((values + Ints::all(-1)) & ~values);
+            return any_negative(negative_if_zero(values));
+        }
+    }
+
+    CELLWISE_INLINE static Ints if_zero(const Ints& values) {
+        if constexpr (Target::bytes < 64) {
+            return {values.raw == 0};
+        } else {
+            return if_negative(negative_if_zero(values));
         }
     }
 
@@ -115,6 +123,8 @@ struct LaneOps {
     }
 
 private:
+    CELLWISE_INLINE static Ints negative_if_zero(const Ints& values) { return (values + Ints::all(-1)) & ~values; }
+
     template <class Function, std::size_t... Lane>
     CELLWISE_INLINE static Ints map(const Ints& values, const Function& function,
                                     std::index_sequence<Lane...> /*lanes*/) {

@@ -4,9 +4,11 @@
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/random/detail/xoshiro.hpp>
 #include <cellwise/walk/detail/alias_table.hpp>
+#include <cellwise/walk/detail/draws.hpp>
 #include <cellwise/walk/detail/simd/lane_ops.hpp>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,7 +21,7 @@ using PerLane = std::array<T, batch_lanes>;
 struct StoredStreams {
     alignas(64) Xoshiro<PerLane<std::uint32_t>> words{};
     PerLane<std::uint32_t> spare{};
-    PerLane<int> spare_bits{}; // the lanes of a vector draw in step, so only its first lane's entry is used
+    PerLane<std::int32_t> spare_bits{}; // the same in all lanes of a vector, since they draw in step
 
     [[nodiscard]] Xoshiro<std::uint32_t> get(std::size_t lane) const {
         return {words.a[lane], words.b[lane], words.c[lane], words.d[lane]};
@@ -37,6 +39,26 @@ struct StoredStreams {
             set(lane, family[first_number + lane]);
         }
         spare_bits = {};
+    }
+
+    /// Takes over a stream that has made as many draws as all those here that are still in use.
+    void copy_lane(std::size_t to, const StoredStreams& other, std::size_t from) {
+        set(to, other.get(from));
+        spare[to] = other.spare[from];
+        spare_bits.fill(other.spare_bits[from]);
+    }
+
+    /// Draws again, as `draw_among` does, in each lane whose product it rejects.
+    CELLWISE_COLD void redraw(std::size_t first_lane, std::size_t lanes, std::int32_t* products, std::int32_t count) {
+        constexpr std::int32_t range = 1 << among_bits;
+        for (std::size_t i = 0; i < lanes; ++i) {
+            if (products[i] % range < range % count) {
+                Xoshiro<std::uint32_t> state = get(first_lane + i);
+                const auto drawn = below_from_words(static_cast<std::uint32_t>(count), [&] { return state.next(); });
+                products[i] = static_cast<std::int32_t>(drawn) * range;
+                set(first_lane + i, state);
+            }
+        }
     }
 
     /// Calls `break_tie` in each lane whose difference is 0, and makes the difference -1 where the trial succeeds.
@@ -69,11 +91,31 @@ public:
     CELLWISE_INLINE void store() const {
         store_words();
         bits_.spare.store(&stored_.spare[lane_]);
-        stored_.spare_bits[lane_] = bits_.spare_bits;
+        Ints::all(bits_.spare_bits).store(&stored_.spare_bits[lane_]);
     }
 
     /// `uniform_int(rng, 0, 2^count - 1)`.
     CELLWISE_INLINE Ints bits(int count) { return Ops::to_ints(bits_.take(count)); }
+
+    /// `draw_among<Count>(rng)`.
+    template <std::uint32_t Count>
+    CELLWISE_INLINE Ints among() {
+        if constexpr (std::has_single_bit(Count)) {
+            return bits(std::countr_zero(Count));
+        } else {
+            constexpr std::int32_t range = 1 << among_bits;
+            Ints product = bits(among_bits) * Ints::all(Count);
+            if (Ops::any_negative((product & Ints::all(range - 1)) - Ints::all(range % Count))) [[unlikely]] {
+                std::array<std::int32_t, Ops::size> products;
+                product.store(products.data());
+                store_words();
+                stored_.redraw(lane_, Ops::size, products.data(), Count);
+                load_words();
+                product = Ints::load(products.data());
+            }
+            return product >> among_bits;
+        }
+    }
 
     /// The mask of `chance(rng, probabilities[index])`, given the `leading_digits` of those probabilities.
     CELLWISE_INLINE Ints chance(const Ints& digits, const double* probabilities, const Ints& index) {

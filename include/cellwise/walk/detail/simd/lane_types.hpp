@@ -2,56 +2,99 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
-#include <cellwise/grid/direction.hpp>
 #include <cellwise/walk/detail/simd/lane_stream.hpp>
 #include <cellwise/walk/detail/traits.hpp>
+#include <cellwise/walk/lattice.hpp>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace cellwise::walk::detail {
 
-/// A position or an offset in each lane.
-template <class Target>
-struct LanePairs {
+/// For each axis, that coordinate of each of `unit_steps<D>`. The list repeats, to fill a vector.
+template <std::size_t D>
+inline constexpr auto unit_coordinates = [] {
+    std::array<PerLane<std::int32_t>, D> table{};
+    for (std::size_t axis = 0; axis < D; ++axis) {
+        for (std::size_t i = 0; i < batch_lanes; ++i) {
+            table[axis][i] = static_cast<std::int32_t>(unit_steps<D>[i % (2 * D)][axis]);
+        }
+    }
+    return table;
+}();
+
+/// A site or a step in each lane.
+template <class Target, std::size_t D>
+struct LanePoints {
     using Ops = LaneOps<Target>;
     using Ints = typename Ops::Ints;
 
-    Ints row;
-    Ints col;
+    std::array<Ints, D> axes;
 
-    CELLWISE_INLINE static LanePairs select(const Ints& mask, const LanePairs& yes, const LanePairs& no) {
-        return {Ops::select(mask, yes.row, no.row), Ops::select(mask, yes.col, no.col)};
+    CELLWISE_INLINE static LanePoints load(const std::array<PerLane<std::int32_t>, D>& from, std::size_t lane) {
+        LanePoints loaded{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            loaded.axes[axis] = Ints::load(&from[axis][lane]);
+        }
+        return loaded;
     }
 
-    /// `eight_neighbours[side]`.
-    CELLWISE_INLINE static LanePairs neighbour(const Ints& side) {
-        static constexpr PerLane<std::int32_t> rows{-1, 1, 0, 0, -1, -1, 1, 1};
-        static constexpr PerLane<std::int32_t> cols{0, 0, 1, -1, 1, -1, 1, -1};
-        return {Ops::look_up(rows.data(), 8, side), Ops::look_up(cols.data(), 8, side)};
-    }
-
-    /// `to_offset(side)`, for a side other than `none`.
-    CELLWISE_INLINE static LanePairs compass(const Ints& side) {
-        if constexpr (Target::kernel == Kernel::avx2) {
-            static constexpr PerLane<std::int32_t> rows{-1, 1, 0, 0, -1, 1, 0, 0};
-            static constexpr PerLane<std::int32_t> cols{0, 0, 1, -1, 0, 0, 1, -1};
-            return {Ops::look_up_four(rows.data(), side), Ops::look_up_four(cols.data(), side)};
-        } else if constexpr (Ops::has_avx) {
-            return neighbour(side);
-        } else {
-            const Ints sideways = Ops::if_negative(Ints::all(1) - side);
-            const Ints sign = (Ints{} - (side & Ints::all(1))) | Ints::all(1);
-            return {(Ints{} - sign) & ~sideways, sign & sideways};
+    CELLWISE_INLINE void store(std::array<PerLane<std::int32_t>, D>& to, std::size_t lane) const {
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            axes[axis].store(&to[axis][lane]);
         }
     }
 
-    /// The mask of the lanes where `side` is not `none`.
-    CELLWISE_INLINE static Ints is_heading(const Ints& side) {
-        return Ops::if_negative(side - Ints::all(static_cast<std::int32_t>(Direction::none)));
+    /// `unit_steps<D>[side]`.
+    CELLWISE_INLINE static LanePoints unit(const Ints& side) {
+        LanePoints step{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            if constexpr (D <= 2 && Target::kernel == Kernel::avx2) {
+                step.axes[axis] = Ops::look_up_four(unit_coordinates<D>[axis].data(), side);
+            } else if constexpr (Ops::has_avx && 2 * D <= Ops::size) {
+                step.axes[axis] = Ops::look_up(unit_coordinates<D>[axis].data(), 2 * D, side);
+            } else {
+                const Ints sign = (Ints{} - (side & Ints::all(1))) | Ints::all(1);
+                const Ints along = Ops::if_zero((side >> 1) ^ Ints::all(static_cast<std::int32_t>(axis)));
+                step.axes[axis] = (axis == 0 ? Ints{} - sign : sign) & along;
+            }
+        }
+        return step;
     }
 
-    CELLWISE_INLINE LanePairs operator&(const Ints& mask) const { return {row & mask, col & mask}; }
-    CELLWISE_INLINE LanePairs operator+(const LanePairs& other) const { return {row + other.row, col + other.col}; }
+    CELLWISE_INLINE static LanePoints select(const Ints& mask, const LanePoints& yes, const LanePoints& no) {
+        LanePoints chosen{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            chosen.axes[axis] = Ops::select(mask, yes.axes[axis], no.axes[axis]);
+        }
+        return chosen;
+    }
+
+    /// The mask of the lanes where the two are equal.
+    [[nodiscard]] CELLWISE_INLINE Ints equals(const LanePoints& other) const {
+        Ints difference{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            difference = difference | (axes[axis] ^ other.axes[axis]);
+        }
+        return Ops::if_zero(difference);
+    }
+
+    CELLWISE_INLINE LanePoints operator&(const Ints& mask) const { return select(mask, *this, {}); }
+
+    CELLWISE_INLINE LanePoints operator+(const LanePoints& other) const {
+        LanePoints sum{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            sum.axes[axis] = axes[axis] + other.axes[axis];
+        }
+        return sum;
+    }
 };
 
 /// What a policy may know of its walkers.

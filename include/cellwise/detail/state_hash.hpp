@@ -13,7 +13,7 @@
 #include <tuple>
 #include <type_traits>
 
-namespace cellwise::mdp::detail {
+namespace cellwise::detail {
 
 template <class R>
 concept Iterable = requires(R& range) { std::ranges::begin(range) != std::ranges::end(range); };
@@ -91,7 +91,7 @@ struct StateHash {
             heap_bytes += static_cast<std::uint64_t>(std::ranges::distance(part)) * sizeof(ElementOf<const T>);
         }
         if constexpr (requires { std::hash<T>{}(part); }) {
-            value = cellwise::detail::split_mix(value + 1, std::hash<T>{}(part));
+            value = split_mix(value + 1, std::hash<T>{}(part));
         } else if constexpr (Iterable<const T> && requires { typename T::hasher; }) {
             for (const auto& element : part) { // Equal unordered containers may differ in order.
                 StateHash alone;
@@ -121,4 +121,4 @@ struct StateHash {
     }
 };
 
-} // namespace cellwise::mdp::detail
+} // namespace cellwise::detail

@@ -1,0 +1,110 @@
+// Runs one walk at a time, as a `Walker` would. It serves every space, policy and observer.
+#pragma once
+
+#include <cellwise/detail/compiler.hpp>
+#include <cellwise/random/stream.hpp>
+#include <cellwise/walk/detail/schedule/walk_queue.hpp>
+#include <cellwise/walk/detail/take_step.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+namespace cellwise::walk::detail {
+
+template <class O, class S>
+concept NeedsTrail = StepNeedsTrail<O, S> || FinishNeedsTrail<O, S>;
+
+/// Ends a walk that has just stepped onto its start, if an observer needs that.
+template <ObserverNeeds Needs, Space S>
+CELLWISE_INLINE void end_if_returned([[maybe_unused]] WalkState<S>& state) {
+    if constexpr (Needs.returns) {
+        if (state.position == state.start && state.ending == Ending::none) {
+            state.ending = Ending::returned;
+        }
+    }
+}
+
+template <class Policy, Space S, class... Observers>
+class ScalarRunner {
+    using Traits = PolicyTraits<Policy>;
+    static constexpr ObserverNeeds needs = needs_of<Observers...>;
+    static constexpr bool remembers = Traits::remembers_sites || (NeedsTrail<Observers, S> || ...);
+
+public:
+    ScalarRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed,
+                 [[maybe_unused]] std::uint64_t walks, std::uint64_t steps)
+        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_bare_(rules.is_bare()) {
+        if constexpr (remembers) {
+            memory_.visited = VisitedSites<S>(rules.space, walks, steps);
+        }
+        if constexpr (VectorPolicy<Policy>) {
+            is_bare_ = is_bare_ && Traits::reach(policy) <= longest_unchecked_step;
+        }
+    }
+
+    /// Returns false if a walk was abandoned.
+    bool run(WalkQueue<S, Observers...>& queue) {
+        return std::apply(
+            [&](Observers&... observers) {
+                for (Claim claim = queue.take(1); claim.count != 0; claim = queue.take(1)) {
+                    if (!(is_bare_ ? run_walk<true>(claim.first, queue.worker, observers...)
+                                   : run_walk<false>(claim.first, queue.worker, observers...))) {
+                        return false;
+                    }
+                }
+                return true;
+            },
+            queue.observers);
+    }
+
+private:
+    /// Keeps the worker's bookkeeping, and the test for overflow after short steps, out of the inner loop.
+    static constexpr std::uint64_t steps_between_reports = 4096;
+    static constexpr std::int64_t longest_unchecked_step = std::int64_t{1} << 32;
+
+    template <bool Bare>
+    CELLWISE_NOINLINE bool run_walk(std::uint64_t number, WalkScheduler::Worker& worker, Observers&... observers) {
+        // Copying a policy that shares a table would make the threads contend for its reference count.
+        std::conditional_t<Traits::stateless, const Policy&, Policy> policy = policy_;
+        const bool catching = needs.catches() && rules_.can_catch();
+        Stream step_rng(seed_, number);
+        BitSource<std::uint32_t> catch_bits{catching ? StreamFamily(seed_, 1)[number] : Xoshiro<std::uint32_t>{}};
+        WalkState<S> state = rules_.first_state(seed_, number);
+        memory_.begin(rules_.space, state.start);
+        std::uint64_t catches = 0;
+        while (state.time < steps_ && state.ending == Ending::none) {
+            const std::uint64_t before = state.time;
+            const std::uint64_t pause = before + (std::min)(steps_ - before, steps_between_reports);
+            do {
+                take_step<Bare, !(Bare && VectorPolicy<Policy>)>(rules_, state, policy, step_rng, memory_);
+                if (state.ending == Ending::absorbed || state.ending == Ending::stopped) {
+                    break;
+                }
+                end_if_returned<needs>(state);
+                const bool caught =
+                    catching &&
+                    draw_chance(catch_bits, rules_.template catch_probability<Bare>(state.position, state.time - 1));
+                catches += std::uint64_t{caught};
+                [[maybe_unused]] const StepIn<S> step = step_of(rules_, number, state, caught);
+                (show_step<S>(observers, step, memory_.trail, state.ending), ...);
+            } while (state.time < pause && state.ending == Ending::none);
+            rules_.check_strayed(state);
+            if (!worker.stepped(state.time - before)) {
+                return false;
+            }
+        }
+        [[maybe_unused]] const SummaryIn<S> summary = summary_of(rules_, number, state, catches);
+        (show_summary<S>(observers, summary, memory_.trail), ...);
+        return worker.finished(1, state.time);
+    }
+
+    const StepRules<S>& rules_;
+    const Policy& policy_;
+    std::uint64_t seed_;
+    std::uint64_t steps_;
+    bool is_bare_;
+    std::conditional_t<remembers, WalkMemory<S>, NoMemory> memory_;
+};
+
+} // namespace cellwise::walk::detail
