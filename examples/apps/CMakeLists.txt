@@ -71,6 +71,7 @@ function(cellwise_app name)
     target_link_libraries(${name} PRIVATE ${ARGN} cellwise_support)
 endfunction()
 
+cellwise_app(polya)
 cellwise_app(trainer)
 cellwise_app(trainer_stats cellwise_compiled)
 cellwise_app(game_of_life cellwise_compiled cellwise_screen)

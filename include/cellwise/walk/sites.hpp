@@ -11,6 +11,7 @@
 #include <functional>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -26,32 +27,26 @@ concept RangeOfSites = !std::convertible_to<R, Site> && requires(const R& range)
     std::ranges::end(range);
 };
 
-/// One site, its coordinates, or several sites in braces or in a range.
-template <class Site>
-struct SiteList {
-    SiteList() = default;
-    SiteList(const Site& site) : list{site} {}
-    SiteList(std::initializer_list<Site> sites) : list(sites), given(true) {}
+/// Several coordinates that make up one site.
+template <class Site, class... Numbers>
+concept Coordinates = sizeof...(Numbers) > 1 && (std::integral<Numbers> && ...) && requires(Numbers... numbers) { Site{numbers...}; };
 
-    template <class... Coordinates>
-        requires(sizeof...(Coordinates) > 1 && (std::integral<Coordinates> && ...)) &&
-                requires { Site{static_cast<std::int64_t>(Coordinates{})...}; }
-    SiteList(Coordinates... coordinates) : list{Site{static_cast<std::int64_t>(coordinates)...}} {}
+/// One site, or a range of them.
+template <class T, class Site>
+concept ListOfSites = std::convertible_to<T, Site> || RangeOfSites<T, Site>;
 
-    template <std::integral Number>
-        requires std::convertible_to<Number, Site>
-    SiteList(Number site) : list{static_cast<Site>(site)} {}
-
-    template <RangeOfSites<Site> Range>
-    SiteList(const Range& sites) : given(true) {
+template <class Site, ListOfSites<Site> T>
+std::vector<Site> list_of(const T& sites) {
+    std::vector<Site> list;
+    if constexpr (std::convertible_to<T, Site>) {
+        list.push_back(static_cast<Site>(sites));
+    } else {
         for (const auto& site : sites) {
             list.push_back(static_cast<Site>(site));
         }
     }
-
-    std::vector<Site> list;
-    bool given = false; // tells an empty list from none
-};
+    return list;
+}
 
 struct Anywhere {};
 
@@ -60,11 +55,25 @@ struct Anywhere {};
 /// A set of sites. It converts from one site, from several in braces or in a range, from a predicate, and from a
 /// `BitGrid` with a cell for each site. A predicate must always give the same answer for a site, from any thread.
 template <std::regular Site>
-class Sites : detail::SiteList<Site> {
+class Sites {
 public:
-    using detail::SiteList<Site>::SiteList;
+    // g++ 12 can crash on a default member initialiser if it must work out for itself which of these throw.
+    Sites() noexcept = default;
+    Sites(const Sites&) = default;
+    Sites(Sites&&) noexcept = default;
+    Sites& operator=(const Sites&) = default;
+    Sites& operator=(Sites&&) noexcept = default;
+    ~Sites() noexcept = default;
 
-    Sites() = default;
+    Sites(std::initializer_list<Site> sites) : list_(sites) {}
+
+    template <detail::ListOfSites<Site> List>
+    Sites(const List& sites) : list_(detail::list_of<Site>(sites)) {}
+
+    template <class... Numbers>
+        requires detail::Coordinates<Site, Numbers...>
+    Sites(Numbers... coordinates) : list_(std::vector<Site>{Site{coordinates...}}) {}
+
     Sites(BitGrid cells) : cells_(std::move(cells)) {}
 
     template <std::predicate<const Site&> Predicate>
@@ -80,6 +89,7 @@ public:
 private:
     friend detail::Access;
 
+    std::vector<Site> list_;
     BitGrid cells_;
     /// A bit for each of up to 32 sites, so that one call serves a whole vector.
     std::function<std::uint32_t(std::span<const Site>)> test_;
@@ -91,11 +101,24 @@ inline constexpr detail::Anywhere anywhere{};
 /// Where walks start. It converts from sites in braces or in a range, of which each is equally likely, from `anywhere`,
 /// and from a function that draws a site from a `Stream&`.
 template <std::regular Site>
-class Starts : detail::SiteList<Site> {
+class Starts {
 public:
-    using detail::SiteList<Site>::SiteList;
+    Starts() noexcept = default; // and the rest, as for `Sites`
+    Starts(const Starts&) = default;
+    Starts(Starts&&) noexcept = default;
+    Starts& operator=(const Starts&) = default;
+    Starts& operator=(Starts&&) noexcept = default;
+    ~Starts() noexcept = default;
 
-    Starts() = default;
+    Starts(std::initializer_list<Site> sites) : list_(sites) {}
+
+    template <detail::ListOfSites<Site> List>
+    Starts(const List& sites) : list_(detail::list_of<Site>(sites)) {}
+
+    template <class... Numbers>
+        requires detail::Coordinates<Site, Numbers...>
+    Starts(Numbers... coordinates) : list_(std::vector<Site>{Site{coordinates...}}) {}
+
     Starts(detail::Anywhere /*anywhere*/) : anywhere_(true) {}
 
     template <std::invocable<Stream&> Draw>
@@ -104,6 +127,7 @@ public:
 private:
     friend detail::Access;
 
+    std::optional<std::vector<Site>> list_;
     bool anywhere_ = false;
     std::function<Site(Stream&)> draw_;
 };

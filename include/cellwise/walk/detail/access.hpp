@@ -15,8 +15,8 @@ using namespace cellwise::detail;
 struct Access {
     static const auto& rules(const auto& walker) { return walker.rules_; }
     static const auto& grids(const auto& catch_probability) { return catch_probability.grids_; }
-    static auto parts(auto& sites) { return std::tie(sites.list, sites.cells_, sites.test_); }
-    static auto start_parts(auto& starts) { return std::tie(starts.list, starts.given, starts.anywhere_, starts.draw_); }
+    static auto parts(auto& sites) { return std::tie(sites.list_, sites.cells_, sites.test_); }
+    static auto start_parts(auto& starts) { return std::tie(starts.list_, starts.anywhere_, starts.draw_); }
 };
 
 /// For a member function that shares the body of its const twin.

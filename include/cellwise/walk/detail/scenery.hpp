@@ -25,13 +25,13 @@ public:
         : walls(space, std::move(options.walls), "the walls"),
           targets(space, std::move(options.targets), "the targets"),
           catch_probability(std::move(options.catch_probability)) {
-        auto [list, given, is_anywhere, draw] = Access::start_parts(options.starts);
-        starts = std::move(list);
-        starts_anywhere = is_anywhere;
-        start_function = std::move(draw);
-        if (given && starts.empty()) {
+        auto [list, is_anywhere, draw] = Access::start_parts(options.starts);
+        if (list && list->empty()) {
             fail({"the list of starts is empty"});
         }
+        starts = std::move(list).value_or(std::vector<Site>{});
+        starts_anywhere = is_anywhere;
+        start_function = std::move(draw);
         if (starts_anywhere && !Traits::finite) {
             fail({"walks cannot start anywhere in a space that is not finite"});
         }

@@ -123,11 +123,10 @@ private:
         const PaddedLayout<dimensions> old = std::exchange(layout_, {box, (std::max)(-reach_.low[last], reach_.high[last])});
         double sites = 1.0;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            sites *= static_cast<double>(box.high[axis]) - static_cast<double>(box.low[axis]) + 1;
+            sites *= static_cast<double>(box.high[axis]) - static_cast<double>(box.low[axis]) + 1 + static_cast<double>(axis == last ? layout_.padding : 0);
         }
         if (!S::bounded && sites > most_sites) {
-            fail<std::length_error>({"an exact answer would need all the sites from ", box.low, " to ", box.high,
-                                     ", and without edges the limit is 2^27"});
+            fail<std::length_error>({"an exact answer would need about ", sites, " sites, and without edges the limit is 2^27"});
         }
         next_ = stays_ = {};
         for (std::vector<double>* const array : {&walking_, &visits_}) {
