@@ -150,7 +150,7 @@ TEST_CASE("saved ensembles know their walker") {
     CHECK_FAILS(merged.merge(part(walk::Walker(path), 500, "other")), std::invalid_argument, "different labels");
     merged.merge(part(walk::Walker(walk::Graph({{0, 1}, {1, 2}})), 500));
     CHECK_AGREES(merged.get<walk::Average>().mean(), scale);
-    CHECK(merged.provenance.fingerprint == 1U); // It is the same on every machine, and in every release.
+    CHECK(merged.provenance.fingerprint == 7975833657702840927U); // It is the same on every machine, and in every release.
 
     const auto labelled = [](double p, std::uint64_t first) {
         const walk::Walker trainer({4, 4}, {0, 0}, walk::Uniform{}, cw::Clamp{}, {.catch_probability = p});

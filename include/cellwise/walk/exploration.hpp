@@ -1,4 +1,4 @@
-// Observers of how much of its space a walk explores. They see every step, so walks run one at a time on each thread.
+// Observers of how much of its space a walk explores.
 #pragma once
 
 #include <cellwise/walk/average.hpp>

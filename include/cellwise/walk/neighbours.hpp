@@ -108,7 +108,8 @@ private:
     template <std::size_t D, Generator G>
     CELLWISE_INLINE detail::LatticeStep<D> draw(G& rng) {
         const auto side = static_cast<std::int32_t>(detail::draw_among<2 * D>(rng));
-        side_ = chance(rng, persistence_) && side_ >= 0 ? side_ : side;
+        const std::int32_t keeps = -std::int32_t{chance(rng, persistence_)} & ~(side_ >> 31); // a mask, not a branch
+        side_ = side ^ ((side ^ side_) & keeps);
         return detail::unit_steps<D>[static_cast<std::size_t>(side_)];
     }
 

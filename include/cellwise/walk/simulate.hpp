@@ -8,6 +8,7 @@
 #include <cellwise/walk/detail/listed_moves.hpp>
 #include <cellwise/walk/detail/schedule/interleaved_runner.hpp>
 #include <cellwise/walk/detail/schedule/lane_runner.hpp>
+#include <cellwise/walk/detail/schedule/replay_runner.hpp>
 #include <cellwise/walk/detail/schedule/scalar_runner.hpp>
 #include <cellwise/walk/detail/schedule/scheduler.hpp>
 #include <cellwise/walk/ensemble.hpp>
@@ -24,6 +25,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -52,20 +54,31 @@ namespace detail {
 template <class O, class S>
 concept SeesWalksTogether = !NeedsTrail<O, S> && (!HasOnStep<O, S> || ObserverTraits<O>::observes_blocks);
 
+/// The fastest runner for these types, as a `std::type_identity`. Where it does not fit a job, the scalar one runs that.
+template <class Policy, Space S, class... Observers>
+constexpr auto fastest_runner() {
+    constexpr bool together = VectorPolicy<Policy> && (SeesWalksTogether<Observers, S> && ...);
+    if constexpr (together && VectorLattice<S>) {
+        return std::type_identity<LaneRunner<Policy, S, Observers...>>{};
+    } else if constexpr (together && SpaceTraits<S>::prefetches) {
+        return std::type_identity<InterleavedRunner<Policy, S, Observers...>>{};
+    } else if constexpr (VectorPolicy<Policy> && VectorLattice<S> && !(EndsWalks<Observers, S> || ...)) {
+        return std::type_identity<ReplayRunner<Policy, S, Observers...>>{};
+    } else {
+        return std::type_identity<ScalarRunner<Policy, S, Observers...>>{};
+    }
+}
+
 template <class Policy, Space S, class... Observers>
 class Simulation {
+    using Fastest = decltype(fastest_runner<Policy, S, Observers...>())::type;
+
 public:
     using ObserverTuple = std::tuple<Observers...>;
 
     Simulation(const StepRules<S>& rules, const Policy& policy, const SimulateOptions& options, ObserverTuple prototypes)
-        : rules_(rules), policy_(policy), options_(options), prototypes_(std::move(prototypes)) {
-        if constexpr (has_lanes) {
-            const bool fits = LaneRunner<Policy, S, Observers...>::Lanes::fits(rules_, policy_);
-            together_ = options.kernel != Kernel::scalar && fits ? batch_lanes : 1;
-        } else if constexpr (interleaves) {
-            together_ = options.kernel != Kernel::scalar && !rules.can_catch() ? interleaved_walks : 1;
-        }
-    }
+        : rules_(rules), policy_(policy), options_(options), prototypes_(std::move(prototypes)),
+          together_(options.kernel != Kernel::scalar && Fastest::fits(rules, policy, options.walks, options.steps) ? Fastest::together : 1) {}
 
     [[nodiscard]] Ensemble<Observers...> run() const {
         Team team(useful_threads());
@@ -92,10 +105,6 @@ public:
     }
 
 private:
-    static constexpr bool runs_together = VectorPolicy<Policy> && (SeesWalksTogether<Observers, S> && ...);
-    static constexpr bool has_lanes = runs_together && VectorLattice<S>;
-    static constexpr bool interleaves = runs_together && SpaceTraits<S>::prefetches;
-
     [[nodiscard]] std::uint64_t fingerprint() const {
         Fingerprint print;
         rules_.describe(print);
@@ -108,11 +117,11 @@ private:
         return print(options_.label).value | 1;
     }
 
-    /// On the vector path, a thread pays for its start only if it gets a whole chunk. On the scalar path a step may run
-    /// a user's code, of unknown cost, so one walk is enough.
+    /// A thread pays for its start only if it gets a whole chunk. But where a step may run a user's code, of unknown
+    /// cost, one walk is enough.
     [[nodiscard]] std::size_t useful_threads() const {
         const std::uint64_t walks_each =
-            together_ > 1 ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead) : 1;
+            together_ > 1 && (SeesWalksTogether<Observers, S> && ...) ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead) : 1;
         return static_cast<std::size_t>(
             std::clamp<std::uint64_t>(options_.walks / walks_each, 1, options_.threads.count()));
     }
@@ -132,37 +141,24 @@ private:
     /// One thread's share of a round. Its observers are on its own stack, where no other thread shares a cache line.
     [[nodiscard]] ObserverTuple work(WalkScheduler::Worker worker) const {
         ObserverTuple mine = fresh_observers();
-        std::apply([&](Observers&... observers) { run_chunks(worker, observers...); }, mine);
+        std::apply([&](Observers&... observers) { together_ > 1 ? run_chunks<Fastest>(worker, observers...) : run_chunks<ScalarRunner<Policy, S, Observers...>>(worker, observers...); }, mine);
         worker.leave();
         return mine;
     }
 
+    template <class Runner>
     void run_chunks(WalkScheduler::Worker& worker, Observers&... observers) const {
-        const auto run_with = [&](auto& runner, bool may_overtake) {
-            WalkQueue<S, Observers...> queue(worker, options_.first_walk, may_overtake, observers...);
-            while (runner.run(queue) && queue.next_window()) {
-            }
-        };
-        if constexpr (has_lanes) {
-            if (together_ > 1) {
-                LaneRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.steps, options_.kernel);
-                return run_with(runner, runner.may_overtake());
-            }
-        } else if constexpr (interleaves) {
-            if (together_ > 1) {
-                InterleavedRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.steps);
-                return run_with(runner, true);
-            }
+        Runner runner(rules_, policy_, options_.seed, options_.walks, options_.steps, options_.kernel);
+        WalkQueue<S, Observers...> queue(worker, options_.first_walk, runner.may_overtake(), observers...);
+        while (runner.run(queue) && queue.next_window()) {
         }
-        ScalarRunner<Policy, S, Observers...> runner(rules_, policy_, options_.seed, options_.walks, options_.steps);
-        run_with(runner, false);
     }
 
     const StepRules<S>& rules_;
     const Policy& policy_;
     const SimulateOptions& options_;
     ObserverTuple prototypes_;
-    std::uint64_t together_ = 1; // how many walks a thread runs at once
+    std::uint64_t together_; // how many walks a thread runs at once
 };
 
 } // namespace detail

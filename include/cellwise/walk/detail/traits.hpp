@@ -69,12 +69,14 @@ struct ObserverNeeds {
     bool catch_totals = false;
     /// That it ends when it returns, as under `until_return`.
     bool returns = false;
+    /// A `LanePath`.
+    bool path = false;
 
     [[nodiscard]] constexpr bool catches() const { return catch_cells || catch_totals; }
 
     friend constexpr ObserverNeeds operator|(ObserverNeeds a, ObserverNeeds b) {
         return {a.visited_cells || b.visited_cells, a.catch_cells || b.catch_cells, a.catch_totals || b.catch_totals,
-                a.returns || b.returns};
+                a.returns || b.returns, a.path || b.path};
     }
 };
 

@@ -13,9 +13,6 @@
 
 namespace cellwise::walk::detail {
 
-/// Enough walks that a turn of all of them lasts as long as a read from memory.
-inline constexpr std::uint32_t interleaved_walks = 32;
-
 /// A step makes two reads, and the second depends on the first: where the site's neighbours are listed, and then the one
 /// that was drawn. Each is prefetched for all the walks, a pass before it is needed.
 template <class Policy, Space S, class... Observers>
@@ -23,8 +20,17 @@ class InterleavedRunner {
     using Traits = SpaceTraits<S>;
 
 public:
-    InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t steps)
+    /// Enough walks that a turn of all of them lasts as long as a read from memory.
+    static constexpr std::uint64_t together = 32;
+
+    static bool fits(const StepRules<S>& rules, const Policy& /*policy*/, std::uint64_t walks, std::uint64_t /*steps*/) {
+        return walks > 1 && !rules.can_catch();
+    }
+
+    InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/, std::uint64_t steps, Kernel /*kernel*/)
         : rules_(rules), policy_(policy), seed_(seed), steps_(steps) {}
+
+    [[nodiscard]] static bool may_overtake() { return true; }
 
     /// Runs all the walks that the queue gives. Returns false if they were abandoned.
     bool run(WalkQueue<S, Observers...>& queue) {
@@ -64,7 +70,7 @@ private:
     }
 
     void refill(WalkQueue<S, Observers...>& queue) {
-        while (walks_.size() < interleaved_walks) {
+        while (walks_.size() < together) {
             const Claim claim = queue.take(1);
             if (claim.count == 0) {
                 return;

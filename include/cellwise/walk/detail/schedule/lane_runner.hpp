@@ -21,10 +21,16 @@ namespace cellwise::walk::detail {
 
 template <VectorPolicy Policy, VectorLattice S, class... Observers>
 class LaneRunner {
-public:
     using Lanes = Batch<Policy, S, needs_of<Observers...>>;
 
-    LaneRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t steps, Kernel kernel)
+public:
+    static constexpr std::uint64_t together = batch_lanes;
+
+    static bool fits(const StepRules<S>& rules, const Policy& policy, std::uint64_t /*walks*/, std::uint64_t /*steps*/) {
+        return Lanes::fits(rules, policy);
+    }
+
+    LaneRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/, std::uint64_t steps, Kernel kernel)
         : batch_(rules, policy, seed), steps_(steps), kernel_(kernel) {}
 
     [[nodiscard]] bool may_overtake() const { return batch_.can_end(); }

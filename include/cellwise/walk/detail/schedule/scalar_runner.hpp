@@ -1,7 +1,11 @@
 // Runs one walk at a time, as a `Walker` would. It serves every space, policy and observer.
+//
+// The other runners have the same members: how many walks one runs `together`, whether it `fits` a job, and whether a
+// walk `may_overtake` an earlier one.
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/execution/kernel.hpp>
 #include <cellwise/random/stream.hpp>
 #include <cellwise/walk/detail/schedule/walk_queue.hpp>
 #include <cellwise/walk/detail/take_step.hpp>
@@ -32,8 +36,12 @@ class ScalarRunner {
     static constexpr bool remembers = Traits::remembers_sites || (NeedsTrail<Observers, S> || ...);
 
 public:
+    static constexpr std::uint64_t together = 1;
+
+    static bool fits(const auto&... /*anything*/) { return true; }
+
     ScalarRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed,
-                 [[maybe_unused]] std::uint64_t walks, std::uint64_t steps)
+                 [[maybe_unused]] std::uint64_t walks, std::uint64_t steps, Kernel /*kernel*/)
         : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_bare_(rules.is_bare()) {
         if constexpr (remembers) {
             memory_.visited = VisitedSites<S>(rules.space, walks, steps);
@@ -42,6 +50,8 @@ public:
             is_bare_ = is_bare_ && Traits::reach(policy) <= longest_unchecked_step;
         }
     }
+
+    [[nodiscard]] static bool may_overtake() { return false; }
 
     /// Returns false if a walk was abandoned.
     bool run(WalkQueue<S, Observers...>& queue) {

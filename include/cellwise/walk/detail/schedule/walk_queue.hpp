@@ -37,21 +37,28 @@ CELLWISE_INLINE StepIn<S> step_of(const StepRules<S>& rules, std::uint64_t numbe
     return step;
 }
 
+template <Space S, class O>
+CELLWISE_INLINE decltype(auto) call_on_step(O& observer, const StepIn<S>& step, [[maybe_unused]] const Trail& trail) {
+    if constexpr (TakesStep<O, S>) {
+        return observer.on_step(step);
+    } else if constexpr (StepNeedsTrail<O, S>) {
+        return observer.on_step(step, trail);
+    }
+}
+
+template <class O, class S>
+concept EndsWalks = requires(O& observer, const StepIn<S>& step) {
+    { call_on_step<S>(observer, step, Trail{}) } -> std::same_as<Ending>;
+};
+
 /// Sets `ending` if the observer ends a walk that would have gone on.
 template <Space S, class O>
-CELLWISE_INLINE void show_step(O& observer, const StepIn<S>& step, const Trail& trail, Ending& ending) {
-    const auto call = [&]() -> decltype(auto) {
-        if constexpr (TakesStep<O, S>) {
-            return observer.on_step(step);
-        } else if constexpr (StepNeedsTrail<O, S>) {
-            return observer.on_step(step, trail);
-        }
-    };
-    if constexpr (std::same_as<decltype(call()), Ending>) {
-        const Ending wanted = call();
+CELLWISE_INLINE void show_step(O& observer, const StepIn<S>& step, const Trail& trail, [[maybe_unused]] Ending& ending) {
+    if constexpr (EndsWalks<O, S>) {
+        const Ending wanted = call_on_step<S>(observer, step, trail);
         ending = ending == Ending::none ? wanted : ending;
     } else {
-        call();
+        static_cast<void>(call_on_step<S>(observer, step, trail));
     }
 }
 

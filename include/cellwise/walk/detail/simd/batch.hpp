@@ -5,6 +5,7 @@
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
 #include <cellwise/walk/detail/schedule/walk_queue.hpp>
+#include <cellwise/walk/detail/simd/lane_path.hpp>
 #include <cellwise/walk/detail/simd/lane_sites.hpp>
 #include <cellwise/walk/detail/step_rules.hpp>
 #include <cellwise/walk/observer.hpp>
@@ -110,6 +111,7 @@ public:
         using Ops = LaneOps<Target>;
         visits_end_ = visited_.data();
         catches_end_ = caught_.data();
+        path.width = Ops::size;
         for (std::size_t lane = 0; lane < batch_lanes; lane += Ops::size) {
             if (Ops::any_negative(Ops::Ints::load(&walks.walking[lane]))) {
                 is_bare_ ? advance_vector<Target, true>(lane, steps) : advance_vector<Target, false>(lane, steps);
@@ -139,12 +141,14 @@ public:
     }
 
     Walks walks;
+    LanePath path; // which the caller must point at enough memory, if it is needed
 
 private:
     /// In a box, the steps of a whole block then sum to at most 2^30, and without edges to `exact_range`.
     static constexpr std::int64_t longest_reach = S::bounded ? 1 << 22 : 1 << 21;
     /// Until this time, a displacement is at most 2^60 even if every step was the longest.
     static constexpr std::uint64_t first_overflow_check = std::uint64_t{1} << 38;
+    static constexpr std::size_t summed_axes = Geometry::periodic ? dimensions : 0;
     static constexpr bool needs_cell_index = Needs.visited_cells || Needs.catch_cells || Traits::reads_cell;
 
     static bool numbers_cells(const StepRules<S>& rules) {
@@ -190,6 +194,7 @@ private:
         Points unwrapped{};
         std::int32_t* visits_end = visits_end_;
         std::int32_t* catches_end = catches_end_;
+        [[maybe_unused]] std::int32_t* const codes = path.codes + lane * path.steps;
 
         for (const std::uint64_t end = time_ + steps; view.time != end; ++view.time) {
             Points step = policy(step_rng, view);
@@ -207,23 +212,24 @@ private:
                 landed = Points::select(blocked, at, landed);
                 step = step & ~blocked;
             }
+            const Points moved = Geometry::periodic || !S::bounded ? step : landed - at;
             at = landed;
             view.cell = box.cell(at);
-            if constexpr (Geometry::periodic) {
-                unwrapped = unwrapped + step;
-            }
+            unwrapped = unwrapped + moved; // The compiler drops each sum that is not stored.
             if constexpr (Needs.visited_cells) {
                 visits_end = Ops::append(visits_end, view.cell, walking);
             }
+            Ints caught{};
             if (catching) [[likely]] {
                 const bool by_cell = !Bare && S::bounded && rules_.catch_grids != nullptr;
-                const Ints caught = walking & (by_cell ? catch_by_cell(catch_rng, view) : catches_anywhere(catch_rng));
-                if constexpr (Needs.catch_totals) {
-                    catches = catches - caught;
-                }
+                caught = walking & (by_cell ? catch_by_cell(catch_rng, view) : catches_anywhere(catch_rng));
+                catches = catches - caught;
                 if constexpr (Needs.catch_cells) {
                     catches_end = Ops::append(catches_end, view.cell, caught);
                 }
+            }
+            if constexpr (Needs.path) {
+                StepCode<dimensions>::pack(moved, caught).store(codes + view.time * Ops::size);
             }
             if (!Bare && rules_.targets != nullptr) {
                 walking = walking & ~targets_.contain(box, at, walks, lane);
@@ -243,13 +249,7 @@ private:
         walking.store(&walks.walking[lane]);
         taken.store(&taken_[lane]);
         absorbed.store(&absorbed_[lane]);
-        if constexpr (Needs.catch_totals) {
-            add_lanes(&walks.catches[lane], catches);
-        }
-        CELLWISE_UNROLL
-        for (std::size_t axis = 0; axis != (Geometry::periodic ? dimensions : 0); ++axis) {
-            add_lanes(&walks.excess[axis][lane], unwrapped.axes[axis]);
-        }
+        add_totals(lane, catches, unwrapped);
         visits_end_ = visits_end;
         catches_end_ = catches_end;
     }
@@ -259,6 +259,17 @@ private:
         const double* probabilities = rules_.catch_grids->at(view.time).data();
         const auto digits = [probabilities](std::int32_t cell) { return leading_digits(probabilities[cell]); };
         return rng.chance(LaneOps<Target>::map(view.cell, digits), probabilities, view.cell);
+    }
+
+    template <class Points>
+    CELLWISE_INLINE void add_totals(std::size_t lane, const typename Points::Ints& catches, const Points& unwrapped) {
+        if (Needs.catch_totals) {
+            add_lanes(&walks.catches[lane], catches);
+        }
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis != summed_axes; ++axis) {
+            add_lanes(&walks.excess[axis][lane], unwrapped.axes[axis]);
+        }
     }
 
     template <class Total, std::size_t N>

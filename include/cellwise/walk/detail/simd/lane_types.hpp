@@ -95,6 +95,15 @@ struct LanePoints {
         }
         return sum;
     }
+
+    CELLWISE_INLINE LanePoints operator-(const LanePoints& other) const {
+        LanePoints difference{};
+        CELLWISE_UNROLL
+        for (std::size_t axis = 0; axis < D; ++axis) {
+            difference.axes[axis] = axes[axis] - other.axes[axis];
+        }
+        return difference;
+    }
 };
 
 /// What a policy may know of its walkers.
