@@ -54,6 +54,7 @@ target_compile_options(test_io PRIVATE $<$<CXX_COMPILER_ID:Clang>:-O0>) # With s
 cellwise_test_folder(io io)
 cellwise_test_folder(io io/array)
 cellwise_test_folder(io io/pattern ZLIB)
+cellwise_test_folder(io io/rule)
 cellwise_test_folder(io io/model nlohmann_json)
 cellwise_test_folder(io io/picture ZLIB GIF stb)
 if(libzip_FOUND)

@@ -23,6 +23,7 @@ CASES = [
     ("mdp", "range_of_Transition", "auto x = cw::mdp::explore(0, std::array{1}, [](int s, int) { return s; });"),
     ("life", "neighbours", "cw::life::Stepper stepper([](bool alive) { return alive; });"),
     ("life", "Dead or Wrap", "cw::life::Stepper stepper(cw::life::Conway{}, cw::Clamp{});"),
+    ("life", "NeighbourhoodRule<const F", "cw::life::AnyRule rule([](int state) { return state; }, {.states = 3});"),
     ("walk", "Offset", "cw::walk::Walker walker({3, 3}, {1, 1}, [](auto&) { return 1.5; }, cw::Clamp{});"),
     ("walk", "fold", "struct B {}; cw::walk::Walker walker({3, 3}, {1, 1}, cw::walk::Uniform{}, B{});"),
     ("walk", "merge", "struct O { void on_step(const cw::walk::Step&); };"

@@ -40,10 +40,9 @@ namespace detail {
 
 struct RuleAccess;
 
-/// A functor for `life::step` that can be called when it is const, on cells of bytes or of bools.
+/// What has no other way to become an `AnyRule`.
 template <class F>
-concept CellFunctor = !std::same_as<F, AnyRule> && !LifeRule<F> &&
-                      (NeighbourhoodRule<const F, std::uint8_t> || NeighbourhoodRule<const F, bool>);
+concept OtherFunctor = !std::same_as<F, AnyRule> && !LifeRule<F>;
 
 inline void check_options(const RuleOptions& options) {
     if (options.states < 2 || options.states > most_states) {
@@ -62,7 +61,7 @@ inline void check_options(const RuleOptions& options) {
     }
 }
 
-template <CellFunctor F>
+template <class F>
 RuleData rule_of_functor(F functor, const RuleOptions& options) {
     check_options(options);
     const auto& [states, radius, name, colours] = options;
@@ -100,7 +99,8 @@ public:
     /// it turns out to have a notation, a copy is called in every generation, perhaps from several threads at once.
     /// Throws `std::invalid_argument` for bad options, and `std::out_of_range`, here or in a run, if the functor
     /// returns a state that it does not have. That is also thrown here if it is seen to look beyond its radius.
-    template <detail::CellFunctor F>
+    template <detail::OtherFunctor F>
+        requires NeighbourhoodRule<const F, std::uint8_t> || NeighbourhoodRule<const F, bool>
     AnyRule(F functor, const RuleOptions& options = {})
         : AnyRule(detail::rule_of_functor(std::move(functor), options)) {}
 

@@ -152,7 +152,7 @@ TEST_CASE("a rule that we do not run is refused by name") {
         CHECK_FAILS(parse_pattern("o!", {.rule = rule}), std::invalid_argument, name);
         CHECK(parse_pattern(text, {.rule = "B36/S23"}).rule == high_life);
     }
-    CHECK_FAILS(parse_pattern("#MCell 2.0\n#L A"), ParseError, "MCell");
+    CHECK_FAILS(parse_pattern("#MCell 2.0\n#GAME Generations\n#RULE /2/3\n#L A"), ParseError, "Generations");
     CHECK_FAILS(parse_pattern("PK\x03\x04"), ParseError, "zip archive");
 }
 
@@ -160,7 +160,7 @@ TEST_CASE("a caller's rule replaces the file's, but cannot make its cells two-st
     const cw::io::ReadPatternOptions plain{.rule = "B3/S23"};
     CHECK(!parse_pattern("x = 1, y = 1, rule = B3/S23:T5,5\no!", plain).bounds);
     CHECK(parse_pattern("x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!", plain).pattern == glider);
-    CHECK_FAILS(parse_pattern("x = 3, y = 1, rule = LifeHistory\nABA!", plain), ParseError, "multi-state pattern");
+    CHECK_FAILS(parse_pattern("x = 3, y = 1, rule = WireWorld\nABA!", plain), ParseError, "multi-state pattern");
     CHECK_FAILS(parse_pattern("x = 3, y = 1\npA!", plain), ParseError, "multi-state pattern");
     CHECK_FAILS(parse_pattern("[M2]\n1 0 0 0 2", plain), ParseError, "multi-state pattern");
 
@@ -189,7 +189,7 @@ TEST_CASE("a malformed file gets its line and column") {
         {"[M2]\n*$\n5 1 0 0 0", "line 3, column 3: node 1 is of level 3, not 4"},
         {"[M2]\n*$\n4 1 0 0", "line 3, column 8: expected a child node"},
         {"[M2]\n*$\n4 1 0 0 0 0", "line 3, column 11"},
-        {"[M2]\n*$\n3 0 0 0 0", "line 3, column 1: a node's level must be 4 or more"},
+        {"[M2]\n*$\n0 0 0 0 0", "line 3, column 1: a node's level must be 1 or more"},
         {"[M2]\n64 0 0 0 0", "line 2, column 1: the tree nests too deeply"},
         {"[M2]\n........*$", "line 2, column 9: a macrocell leaf has at most 8"},
         {"[M2]\n$$$$$$$$*", "line 2, column 9"},

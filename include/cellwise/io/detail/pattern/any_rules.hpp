@@ -7,6 +7,7 @@
 #include <cellwise/life/any_rule.hpp>
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -35,12 +36,14 @@ private:
     life::AnyRule chosen_;
 };
 
-/// Whether a rule is written as notation. Golly takes any other text for the name of a rule file.
+/// Whether a two-state rule is written as notation. Golly takes any other text for the name of a rule file.
 inline bool has_notation(const life::AnyRule& rule) {
     const std::string text = to_string(rule);
-    constexpr std::size_t map_size = 89; // "MAP" and 86 digits
-    return text.find_first_of("/,") != std::string::npos || (text.starts_with("MAP") && text.size() == map_size) ||
-           (text.starts_with('W') && is_digits(std::string_view(text).substr(1)));
+    try {
+        return to_string(life::AnyRule::parse(text)) == text;
+    } catch (const std::invalid_argument&) {
+        return false;
+    }
 }
 
 } // namespace cellwise::io::detail

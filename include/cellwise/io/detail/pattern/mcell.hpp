@@ -13,6 +13,11 @@
 
 namespace cellwise::io::detail {
 
+/// What follows `tag`. No space is needed, so that a line without one is not passed over as an unknown setting.
+inline std::optional<std::string_view> mcell_field(std::string_view line, std::string_view tag) {
+    return line.starts_with(tag) ? std::optional(trim(line.substr(tag.size()))) : std::nullopt;
+}
+
 template <life::detail::AnyCells Cells>
 class McellReader {
 public:
@@ -21,7 +26,7 @@ public:
     Cells read() {
         while (in_->next_line()) {
             const std::string_view line = trim(in_->line());
-            if (const auto cells = after_tag(line, "#L")) {
+            if (const auto cells = mcell_field(line, "#L")) {
                 read_runs(*cells);
             } else if (!line.empty()) {
                 read_setting(line);
@@ -44,24 +49,24 @@ private:
     static constexpr std::string_view life_table = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 
     void read_setting(std::string_view line) {
-        if (const auto game = after_tag(line, "#GAME")) {
+        if (const auto game = mcell_field(line, "#GAME")) {
             game_ = *game;
-        } else if (const auto rule = after_tag(line, "#RULE")) {
+        } else if (const auto rule = mcell_field(line, "#RULE")) {
             read_rule(*rule);
-        } else if (const auto name = after_tag(line, "#GOLLY")) {
+        } else if (const auto name = mcell_field(line, "#GOLLY")) {
             if (!name->empty() && !rule_is_known_) {
                 in_->set_rule(*name);
                 rule_is_known_ = true;
             }
-        } else if (const auto size = after_tag(line, "#BOARD")) {
+        } else if (const auto size = mcell_field(line, "#BOARD")) {
             read_board(*size);
-        } else if (const auto wrap = after_tag(line, "#WRAP")) {
+        } else if (const auto wrap = mcell_field(line, "#WRAP")) {
             wraps_ = in_->number<int>(*wrap, "#WRAP's 0 or 1") != 0;
         } else if (after_tag(line, "#D") || after_tag(line, "#d")) {
             in_->add_comment(line.substr(2));
         } else if (!starts_with_marker(line)) {
             in_->fail(line, {"each line of an MCell file must start with #, and a line of cells with #L"});
-        } // The other settings are for MCell's display.
+        } // As in Golly, other settings are ignored.
     }
 
     /// As in Golly, the first rule counts. A long one goes on in further #RULE lines.
@@ -74,7 +79,7 @@ private:
             has_marked_history_ = rule.substr(history_table.size()).starts_with(',');
             rule_is_known_ = true;
         } else if (rule.starts_with(life_table)) {
-            in_->set_implied_rule("Life", rule);
+            in_->set_implied_rule(conway_text, rule);
             rule_is_known_ = true;
         } else {
             in_->set_rule(rule);

@@ -31,7 +31,8 @@ using life::detail::RuleData;
 inline bool is_rule_name(std::string_view name) {
     constexpr std::size_t longest = 250; // File systems allow 255 bytes.
     return !name.empty() && name.size() <= longest && name[0] != '.' &&
-           std::all_of(name.begin(), name.end(), is_visible) && name.find_first_of("/\\:*?\"<>|") == name.npos;
+           name.back() != ',' && std::all_of(name.begin(), name.end(), is_visible) &&
+           name.find_first_of("/\\:*?\"<>|([#!;=") == name.npos;
 }
 
 /// The file's name for a rule. As in Golly, `_` stands for a slash.
@@ -41,7 +42,7 @@ inline std::string without_slashes(std::string_view name) {
     return stem;
 }
 
-inline constexpr const char* name_advice = "a rule's name is one word of ASCII, with none of \\:*?\"<>|";
+inline constexpr const char* name_advice = "a rule's name is one word of ASCII, with none of \\:*?\"<>|([#!;=";
 
 class RuleFileReader {
 public:
