@@ -11,8 +11,8 @@
 #include <string>
 #include <string_view>
 
-/// `parse(text, limits)` must fail with a documented exception, or give a file that reads back the same from each format
-/// that can hold it. Any other exception ends the program.
+/// `parse(text, limits)` must fail with a documented exception, or give a file that reads back the same from each
+/// format that can hold it. Any other exception ends the program.
 template <class Parse>
 int fuzz_round_trip(std::string_view input, Parse parse) {
     namespace io = cellwise::io;

@@ -35,13 +35,13 @@ inline bool lies_within(const life::Box& box, Extent extent) {
     const auto [corner, size] = box;
     const Position first = grid_corner(extent);
     return size.rows == 0 || (corner.row >= first.row && corner.row + size.rows <= first.row + extent.rows &&
-                               corner.col >= first.col && corner.col + size.cols <= first.col + extent.cols);
+                              corner.col >= first.col && corner.col + size.cols <= first.col + extent.cols);
 }
 
 /// The message for a pattern that has cells outside its grid.
 inline std::string overhang_text(const life::Box& box, const Bounds& bounds) {
-    return cellwise::detail::message({"the pattern (", box, ") does not lie within its ", bounds,
-                                      " grid (", life::Box{grid_corner(bounds.extent), bounds.extent}, ")"});
+    return cellwise::detail::message({"the pattern (", box, ") does not lie within its ", bounds, " grid (",
+                                      life::Box{grid_corner(bounds.extent), bounds.extent}, ")"});
 }
 
 /// The whole bounded grid as a `Board`, on which `pattern.place` draws.

@@ -41,9 +41,9 @@ struct WritePatternOptions {
     Limits limits{};
 };
 
-/// Reads RLE, plaintext, dblife, Life 1.05, Life 1.06, macrocell or MCell, gzipped or not, whatever the file is called. Time
-/// and memory do not depend on the empty area. Throws `ParseError` for a malformed file, or a rule or grid that is not
-/// supported; `std::invalid_argument` for such an `options.rule`; `std::length_error` past a limit; and
+/// Reads RLE, plaintext, dblife, Life 1.05, Life 1.06, macrocell or MCell, gzipped or not, whatever the file is called.
+/// Time and memory do not depend on the empty area. Throws `ParseError` for a malformed file, or a rule or grid that is
+/// not supported; `std::invalid_argument` for such an `options.rule`; `std::length_error` past a limit; and
 /// `std::system_error` if the file cannot be read.
 inline PatternFile read_pattern(const std::filesystem::path& path, const ReadPatternOptions& options = {}) {
     return detail::PatternReader<PatternFile, detail::LifeLikeRules>({}, options.rule, options.limits).read(path);

@@ -47,8 +47,8 @@ inline life::AnyRule parse_rule(std::string_view bytes, const Limits& limits = {
 
 /// The rule that `text` means in a pattern file. It is the first of: one of `options.rules`; a notation; NAME.rule in
 /// `options.folders`; a name that `AnyRule::parse` knows; NAME.rule in an installed Golly. A NAME.rule that has only
-/// colours gives them to the rule. No text can reach a file outside those folders. Throws `std::invalid_argument` if there is no such rule, and as `read_rule` does for a file
-/// that is found.
+/// colours gives them to the rule. No text can reach a file outside those folders. Throws `std::invalid_argument` if
+/// there is no such rule, and as `read_rule` does for a file that is found.
 inline life::AnyRule find_rule(std::string_view text, const FindRuleOptions& options = {}) {
     text = detail::trim(text);
     for (const life::AnyRule& rule : options.rules) {

@@ -16,8 +16,8 @@ namespace {
 
 /// A .rule file whose nodes start on line 6.
 std::string tree_file(int states, int neighbours, int count, const std::string& nodes) {
-    return cw::detail::message({"@RULE Test\n@TREE\nnum_states=", states, "\nnum_neighbors=", neighbours,
-                                "\nnum_nodes=", count, "\n", nodes});
+    return cw::detail::message(
+        {"@RULE Test\n@TREE\nnum_states=", states, "\nnum_neighbors=", neighbours, "\nnum_nodes=", count, "\n", nodes});
 }
 
 /// A tree of three states, whose answer is the state that it is given at this depth.

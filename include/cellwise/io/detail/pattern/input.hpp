@@ -77,9 +77,6 @@ inline bool is_prose(std::string_view text, const RuleSource& rules) {
     return !has_digit && !take_word(rest).empty() && !rules.supports(rule);
 }
 
-/// The rule of a file that gives none. It is notation, since a name could find a rule file.
-inline constexpr std::string_view conway_text = "B3/S23";
-
 /// What a file says besides its cells and its rule.
 struct FileDetails {
     std::uint64_t generation = 0;
@@ -322,13 +319,13 @@ public:
         }
     }
 
-    /// Chooses the file's rule, unless the caller has.
+    /// Chooses the file's rule, unless the caller has. The default is notation, since a name could find a rule file.
     RuleField resolve_rule() {
         if (fixed_rule_) {
             return *fixed_rule_;
         }
         try {
-            const RuleField field = choose_rule(*rules_, rule_.empty() ? conway_text : rule_);
+            const RuleField field = choose_rule(*rules_, rule_.empty() ? "B3/S23" : rule_);
             return {field.states, own_bounds_ ? own_bounds_ : field.bounds};
         } catch (const std::invalid_argument& refusal) {
             fail(rule_place_, {refusal.what()});

@@ -31,7 +31,8 @@ inline bool looks_like_runs(std::string_view first, Lines rest) {
         const std::string_view text = before_end_comment(trim(*line));
         const auto deciding = text.find_first_not_of(".o \t");
         if (deciding != std::string_view::npos && !starts_with_marker(text)) {
-            return std::string_view("0123456789b$!ABCDEFGHIJKLMNPQRSTUVWpqrstuvwxy").find(text[deciding]) != std::string_view::npos;
+            return std::string_view("0123456789b$!ABCDEFGHIJKLMNPQRSTUVWpqrstuvwxy").find(text[deciding]) !=
+                   std::string_view::npos;
         }
     }
     return false;
@@ -157,8 +158,8 @@ private:
             fit_to_bounds(in, *bounds, pattern);
         }
         FileDetails& file = in.file();
-        return {pattern, rules_.chosen(), bounds, file.generation, std::move(file.comments),
-                std::move(file.generation_offset)};
+        return {pattern,         rules_.chosen(),          bounds,
+                file.generation, std::move(file.comments), std::move(file.generation_offset)};
     }
 
     Rules rules_;

@@ -61,8 +61,8 @@ inline std::optional<Bounds> suffix_bounds(std::string_view text) {
         return std::nullopt;
     }
     return parse_bounds(text.substr(colon + 1), [text](const char* why) {
-        cellwise::detail::fail({"rule ", quote(text), " ", why,
-                                "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
+        cellwise::detail::fail(
+            {"rule ", quote(text), " ", why, "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
     });
 }
 

@@ -36,8 +36,8 @@ public:
         const std::int64_t half = std::int64_t{1} << (level - 1);
         const StateTree tree(planes_, {macrocell_centre - Offset{half, half}, level});
         QuadtreeBuilder out;
-        return out.finish(
-            tree.copy_to(out, [&](const StateBlock& block) { return add_square(out, block, QuadNode::leaf_level, 0); }));
+        return out.finish(tree.copy_to(
+            out, [&](const StateBlock& block) { return add_square(out, block, QuadNode::leaf_level, 0); }));
     }
 
     [[nodiscard]] static bool has_leaves() { return false; }

@@ -30,9 +30,8 @@ using life::detail::RuleData;
 /// with no folder or drive in it.
 inline bool is_rule_name(std::string_view name) {
     constexpr std::size_t longest = 250; // File systems allow 255 bytes.
-    return !name.empty() && name.size() <= longest && name[0] != '.' &&
-           name.back() != ',' && std::all_of(name.begin(), name.end(), is_visible) &&
-           name.find_first_of("/\\:*?\"<>|([#!;=") == name.npos;
+    return !name.empty() && name.size() <= longest && name[0] != '.' && name.back() != ',' &&
+           std::all_of(name.begin(), name.end(), is_visible) && name.find_first_of("/\\:*?\"<>|([#!;=") == name.npos;
 }
 
 /// The file's name for a rule. As in Golly, `_` stands for a slash.
