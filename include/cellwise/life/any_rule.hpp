@@ -106,7 +106,9 @@ public:
 
     // Moving copies, so that a rule that has been moved from still works.
     AnyRule(const AnyRule&) = default;
+    AnyRule(AnyRule&& other) noexcept { *this = other; }
     AnyRule& operator=(const AnyRule&) = default;
+    AnyRule& operator=(AnyRule&& other) noexcept { return *this = other; }
     ~AnyRule() = default;
 
     /// Reads all that `Rule::parse` does, and `B2-a/S12`, `B2/S34H`, `B13/S012V`, `MAP...`, `W30`, `345/2/4`,

@@ -167,23 +167,29 @@ private:
         return -1;
     }
 
-    [[nodiscard]] bool ring_matches(const std::string& symbols, States ring) const {
-        const auto matches = [&] {
-            return std::equal(symbols.begin(), symbols.end(), ring.begin(),
-                              [&](char symbol, int state) { return allows(symbol, state); });
-        };
-        if (symmetry_.turn == 0) {
-            std::sort(ring.begin(), ring.end());
-            while (!matches()) {
-                if (!std::next_permutation(ring.begin(), ring.end())) {
-                    return false;
-                }
+    /// Whether the symbols from `first` on match the rest of the ring in some order.
+    bool any_order_matches(const std::string& symbols, States& ring, std::size_t first) const {
+        bool found = first == ring.size();
+        unsigned tried = 0; // a bit for each state
+        for (std::size_t i = first; i < ring.size() && !found; ++i) {
+            if ((tried >> ring[i] & 1) == 0 && allows(symbols[first], ring[i])) {
+                tried |= 1U << ring[i];
+                std::swap(ring[first], ring[i]);
+                found = any_order_matches(symbols, ring, first + 1);
+                std::swap(ring[first], ring[i]);
             }
-            return true;
         }
+        return found;
+    }
+
+    [[nodiscard]] bool ring_matches(const std::string& symbols, States ring) const {
+        if (symmetry_.turn == 0) {
+            return any_order_matches(symbols, ring, 0);
+        }
+        const auto allowed = [&](char symbol, int state) { return allows(symbol, state); };
         for (int side = 0; side < (symmetry_.mirrored ? 2 : 1); ++side) {
             for (std::size_t turned = 0; turned < ring.size(); turned += symmetry_.turn) {
-                if (matches()) {
+                if (std::equal(symbols.begin(), symbols.end(), ring.begin(), allowed)) {
                     return true;
                 }
                 std::rotate(ring.begin(), ring.begin() + static_cast<std::ptrdiff_t>(symmetry_.turn), ring.end());

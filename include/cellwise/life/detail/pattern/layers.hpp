@@ -65,7 +65,7 @@ public:
     /// `to_pattern(builder)` finishes one layer.
     template <class ToPattern>
     Cells finish(ToPattern to_pattern) {
-        const Pattern odd = to_pattern(layers_[0]);
+        Pattern odd = to_pattern(layers_[0]);
         if constexpr (many_states) {
             BitPlanes bits{odd};
             for (std::size_t i = 2; i < layers_.size(); ++i) {
