@@ -325,7 +325,7 @@ public:
             return *fixed_rule_;
         }
         try {
-            const RuleField field = choose_rule(*rules_, rule_.empty() ? "Life" : rule_);
+            const RuleField field = choose_rule(*rules_, rule_.empty() ? "B3/S23" : rule_);
             return {field.states, own_bounds_ ? own_bounds_ : field.bounds};
         } catch (const std::invalid_argument& refusal) {
             fail(rule_place_, {refusal.what()});

@@ -74,7 +74,7 @@ private:
             has_marked_history_ = rule.substr(history_table.size()).starts_with(',');
             rule_is_known_ = true;
         } else if (rule.starts_with(life_table)) {
-            in_->set_implied_rule("Life", rule);
+            in_->set_implied_rule("B3/S23", rule);
             rule_is_known_ = true;
         } else {
             in_->set_rule(rule);
