@@ -33,12 +33,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS_${build_type} MATCHE
     endif()
 endif()
 
-# The library calls that are slowest to compile. The unbounded plane is apart, since most programs do without it.
+# The library calls that are slowest to compile. Life's engines are together, since they share most of their kernels.
 cellwise_app_library(cellwise_compiled support/compiled/grid_world.cpp support/compiled/images.cpp
-                     support/compiled/pattern_file.cpp support/compiled/stepper.cpp support/life/*.cpp)
-cellwise_app_library(cellwise_plane support/compiled/plane.cpp support/compiled/analysis.cpp)
+                     support/compiled/pattern_file.cpp support/life/*.cpp)
+cellwise_app_library(cellwise_engines support/compiled/stepper.cpp support/compiled/plane.cpp support/compiled/analysis.cpp)
 target_link_libraries(cellwise_compiled PUBLIC cellwise_solver cellwise_support)
-target_link_libraries(cellwise_plane PUBLIC cellwise_support)
+target_link_libraries(cellwise_engines PUBLIC cellwise_support)
 
 # Drawing, and the window and terminal that show it.
 cellwise_app_library(cellwise_screen support/screen/*.cpp support/display/*.cpp)
@@ -62,7 +62,7 @@ endif()
 
 # All of the editor but its main(), for tests and benchmarks to drive.
 cellwise_app_library(cellwise_editor life_editor/*.cpp)
-target_link_libraries(cellwise_editor PUBLIC cellwise_compiled cellwise_plane cellwise_screen)
+target_link_libraries(cellwise_editor PUBLIC cellwise_compiled cellwise_engines cellwise_screen)
 
 # cellwise_app(<name> <libraries>...): the program whose main() is in <name>.cpp.
 function(cellwise_app name)
@@ -73,13 +73,13 @@ endfunction()
 
 cellwise_app(trainer)
 cellwise_app(trainer_stats cellwise_compiled)
-cellwise_app(game_of_life cellwise_compiled cellwise_screen)
+cellwise_app(game_of_life cellwise_compiled cellwise_engines cellwise_screen)
 cellwise_app(gambler cellwise_solver)
 cellwise_app(frozen_lake cellwise_compiled)
-cellwise_app(life_census cellwise_compiled cellwise_plane)
+cellwise_app(life_census cellwise_compiled cellwise_engines)
 cellwise_app(life_editor cellwise_editor)
-cellwise_app(life_hunt cellwise_compiled)
-cellwise_app(life_run cellwise_compiled cellwise_plane)
+cellwise_app(life_hunt cellwise_compiled cellwise_engines)
+cellwise_app(life_run cellwise_compiled cellwise_engines)
 
 # Its files are compiled as one. Most of it is readers, which run as fast at -O1, and the solver is optimised apart.
 file(GLOB sources CONFIGURE_DEPENDS mdp_solve/*.cpp)

@@ -45,11 +45,11 @@ public:
     }
 
     /// Puts the pattern in the middle of the board, unless the file has a board of its own.
-    void start_pattern_game(const std::string& name, const cw::io::PatternFile& file) {
+    void start_pattern_game(const std::string& name, const cw::io::AnyPatternFile& file) {
         const cw::Extent size = file.pattern.bounding_box().extent;
-        start(name, file.pattern, {(grid_.rows() - size.rows) / 2, (grid_.cols() - size.cols) / 2});
+        start(name, file.pattern.occupied(), {(grid_.rows() - size.rows) / 2, (grid_.cols() - size.cols) / 2});
         if (file.bounds) {
-            grid_ = cw::io::bounded_board(file.pattern, *file.bounds);
+            grid_ = cw::io::bounded_board(file.pattern.occupied(), *file.bounds);
         }
         stepper_ = compiled::Stepper(file.rule, file.bounds && file.bounds->torus);
     }
@@ -134,7 +134,7 @@ int main(int argc, char** argv) {
                     : pattern_steps.has_flag()) {
             throw std::invalid_argument("--steps goes with --pattern, and each game's own flag goes without it");
         }
-        const cw::io::PatternFile file = pattern ? support::find_pattern(*pattern) : cw::io::PatternFile{};
+        const cw::io::AnyPatternFile file = pattern ? support::find_pattern(*pattern) : cw::io::AnyPatternFile{};
         fmt::print("This program plays Conway's Game of Life\n\n");
         const cw::Extent extent = support::choose_board(file, rows, cols);
         GameOfLife game(extent.rows, extent.cols, settings);

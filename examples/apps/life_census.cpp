@@ -32,7 +32,7 @@ volatile std::sig_atomic_t interrupted = 0;
 
 void print_soup(cw::life::Rule rule, const cw::life::CensusOptions& options, std::uint64_t number) {
     cw::Stream rng(options.seed, number);
-    cw::io::PatternFile file;
+    cw::io::AnyPatternFile file;
     file.pattern = cw::life::Pattern(cw::life::soup(options.extent, rng, options.density));
     file.rule = rule;
     fmt::print("{}", compiled::format_pattern(file, {}));

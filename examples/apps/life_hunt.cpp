@@ -68,7 +68,7 @@ void draw(const std::string& file, auto hunter, const std::vector<cw::BitGrid>& 
     if (support::has_extension(file, ".png")) {
         return compiled::save_picture(file, compiled::heat_map_png(walk::exact(hunter, {.steps = hunt.steps}).visits));
     }
-    compiled::GifWriter gif(file, hunt.extent, /*frame_milliseconds=*/150);
+    compiled::GifWriter gif(file, hunt.extent, /*colours=*/{}, /*frame_milliseconds=*/150);
     cw::Stream rng(hunt.seed, 0);
     gif.add(boards[0], {hunter.position()});
     for (std::size_t time = 1; time < boards.size(); ++time) {

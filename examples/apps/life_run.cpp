@@ -7,6 +7,7 @@
 #include "support/compiled/plane.hpp"
 #include "support/compiled/plots.hpp"
 #include "support/compiled/stepper.hpp"
+#include "support/life/rules.hpp"
 #include "support/memory.hpp"
 #include "support/output_file.hpp"
 #include "support/program.hpp"
@@ -24,12 +25,10 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
-#include <limits>
 #include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 #include <system_error>
 #include <utility>
 
@@ -47,6 +46,7 @@ struct Job {
     std::uint64_t generations = 0;
     bool identify = false;
     std::optional<std::string> rule;
+    std::optional<std::string> rule_folder;
     cw::Threads threads;
     std::optional<std::uint64_t> megabytes;
     std::optional<std::string> output;
@@ -83,13 +83,6 @@ private:
     std::string causes_;
 };
 
-/// Throws unless the pattern reader accepts `typed` as a rule, whatever the size of its grid.
-std::string checked_rule(std::string_view typed) {
-    std::string rule(typed);
-    compiled::parse_pattern(".", {.rule = rule, .limits = {.board_cells = std::numeric_limits<std::uint64_t>::max()}});
-    return rule;
-}
-
 /// The library's limits suit 1 GB of memory, so each gigabyte of --memory allows as much again.
 cw::io::Limits file_limits(const Job& job) {
     const std::uint64_t scale = std::max<std::uint64_t>(1, job.megabytes.value_or(0) / usual_megabytes);
@@ -102,28 +95,34 @@ cw::io::Limits file_limits(const Job& job) {
 }
 
 /// The file that the input names or, if there is none, the built-in pattern or the apgcode.
-cw::io::PatternFile load(const Job& job) {
-    const cw::io::ReadPatternOptions options{.rule = job.rule, .limits = file_limits(job)};
+cw::io::AnyPatternFile load(const Job& job) {
+    cw::io::ReadAnyPatternOptions options{.rule = job.rule, .limits = file_limits(job)};
+    if (job.rule_folder) {
+        options.rule_folders = {*job.rule_folder};
+    }
     try {
-        return compiled::read_pattern(job.input, options);
+        return compiled::read_any_pattern(job.input, options);
+    } catch (const std::invalid_argument& refused) {
+        throw support::BadFlag(fmt::format("--rule: {}", refused.what()));
     } catch (const std::system_error& unread) {
         if (unread.code() != std::errc::no_such_file_or_directory && unread.code() != std::errc::is_a_directory) {
             throw;
         }
-        cw::io::PatternFile built_in;
+        cw::io::AnyPatternFile built_in;
         try {
             const bool is_code = job.input.starts_with('x') && job.input.find('_') != std::string::npos;
             built_in.pattern = is_code ? cw::life::from_apgcode(job.input) : cw::life::named_pattern(job.input);
         } catch (const std::invalid_argument& unknown) {
             throw std::invalid_argument(fmt::format("{}, and {}", unread.what(), unknown.what()));
         }
-        // Read as a file would be, so that --rule applies to it in the same way.
-        return compiled::parse_pattern(compiled::format_pattern(built_in, {}), options);
+        // Read as a file in the current folder would be, so that --rule applies to it in the same way.
+        options.rule_folders.insert(options.rule_folders.begin(), ".");
+        return compiled::parse_any_pattern(compiled::format_pattern(built_in, {}), options);
     }
 }
 
-/// A comment such as "Rule: Brian's Brain" is not an error, but the user should know that it has had no effect.
-void warn_of_unused_rule(const cw::io::PatternFile& file) {
+/// A comment such as "Rule: see the notes" is not an error, but the user should know that it has had no effect.
+void warn_of_unused_rule(const cw::io::AnyPatternFile& file) {
     for (const std::string& comment : file.comments) {
         const std::size_t start = comment.find_first_not_of(' ');
         const std::string label = start == std::string::npos ? "" : comment.substr(start, std::size("Rule:") - 1);
@@ -156,9 +155,11 @@ void run(const Job& job, auto advance, auto frame) {
     }
 }
 
-/// Throws unless there is memory for that many boards of this size.
-void require_boards(const Job& job, cw::Extent extent, int boards) {
-    constexpr double bits_per_cell = 2.2; // the board with the stepper's halos, and a pattern of its cells
+/// Throws unless there is memory for that many boards of the file's size.
+void require_boards(const Job& job, const cw::io::AnyPatternFile& file, int boards) {
+    // Each figure is for the board, the stepper's buffers, and a pattern of its cells.
+    const double bits_per_cell = support::runs_on_bits(file.rule) ? 2.2 : 32;
+    const cw::Extent extent = file.bounds->extent;
     const double bytes = support::grid_bytes(extent, (bits_per_cell + boards - 1) / 8);
     support::require_memory(bytes, "the " + to_string(extent) + " board");
     if (job.megabytes && bytes > static_cast<double>(*job.megabytes * megabyte)) {
@@ -167,13 +168,16 @@ void require_boards(const Job& job, cw::Extent extent, int boards) {
     }
 }
 
-void run_on_board(const Job& job, cw::io::PatternFile& file, Failures& failures) {
-    const cw::Extent extent = file.bounds->extent;
-    require_boards(job, extent, 1);
-    cw::BitGrid board = cw::io::bounded_board(std::exchange(file.pattern, {}), *file.bounds);
+compiled::Colours colours_of(const cw::life::AnyRule& rule) {
+    return support::is_colourful(rule) ? rule.colours() : compiled::Colours();
+}
+
+/// `board` holds the file's cells, as a `BitGrid` or a `Grid<std::uint8_t>`.
+void run_on_board(const Job& job, cw::io::AnyPatternFile& file, auto board, Failures& failures) {
+    file.pattern = {};
     std::optional<compiled::GifWriter> gif;
     if (job.plots(".gif")) {
-        gif.emplace(*job.plot, extent);
+        gif.emplace(*job.plot, board.extent(), colours_of(file.rule));
     }
     run(
         job,
@@ -189,7 +193,7 @@ void run_on_board(const Job& job, cw::io::PatternFile& file, Failures& failures)
     if (gif) {
         failures.attempt([&] { gif->finish(); });
     } else if (job.plots(".png")) {
-        failures.attempt([&] { compiled::save_picture(*job.plot, compiled::board_png(board)); });
+        failures.attempt([&] { compiled::save_picture(*job.plot, compiled::board_png(board, colours_of(file.rule))); });
     }
     file.pattern = cw::io::bounded_pattern(board);
 }
@@ -199,7 +203,7 @@ cw::life::PlaneOptions plane_options(const Job& job) {
                                           : std::min(usual_megabytes * megabyte, support::memory_bytes() / 2)};
 }
 
-void run_on_plane(const Job& job, cw::io::PatternFile& file, Failures& failures) {
+void run_on_plane(const Job& job, cw::io::AnyPatternFile& file, Failures& failures) {
     cw::life::Plane plane = compiled::make_plane(file.rule, std::exchange(file.pattern, {}), plane_options(job));
     PlaneAnimation film;
     run(
@@ -208,7 +212,7 @@ void run_on_plane(const Job& job, cw::io::PatternFile& file, Failures& failures)
         [&] { film.add(plane); });
     if (job.plots(".gif")) {
         failures.attempt([&] {
-            compiled::GifWriter gif(*job.plot, film.board(0).extent());
+            compiled::GifWriter gif(*job.plot, film.board(0).extent(), colours_of(file.rule));
             for (std::size_t i = 0; i < film.size(); ++i) {
                 gif.add(film.board(i));
             }
@@ -216,12 +220,13 @@ void run_on_plane(const Job& job, cw::io::PatternFile& file, Failures& failures)
         });
     } else if (job.plot) {
         film.add(plane);
-        failures.attempt([&] { compiled::save_picture(*job.plot, compiled::board_png(film.board(0))); });
+        failures.attempt(
+            [&] { compiled::save_picture(*job.plot, compiled::board_png(film.board(0), colours_of(file.rule))); });
     }
-    file.pattern = compiled::pattern_of(plane);
+    file.pattern = compiled::states(plane);
 }
 
-void print_result(const cw::io::PatternFile& file) {
+void print_result(const cw::io::AnyPatternFile& file) {
     fmt::print("rule {}{}\n", to_string(file.rule), file.bounds ? to_string(*file.bounds) : "");
     fmt::print("generation {}\n", generation_text(file));
     if (!file.pattern.empty()) {
@@ -231,21 +236,26 @@ void print_result(const cw::io::PatternFile& file) {
     support::flush_output();
 }
 
-cw::life::Identity identify(const Job& job, const cw::io::PatternFile& file) {
+cw::life::Identity identify(const Job& job, const cw::io::AnyPatternFile& file) {
+    if (!support::runs_on_bits(file.rule)) {
+        throw std::invalid_argument(
+            fmt::format("--identify needs a rule of 2 states and radius 1, but {} has {} states and radius {}",
+                        to_string(file.rule), file.rule.state_count(), file.rule.radius()));
+    }
     support::ProgressLine line("generation");
     const cw::life::IdentifyOptions options{
         .max_generations = job.generations, .on_progress = line.callback(), .plane = plane_options(job)};
     if (!file.bounds) {
-        return compiled::identify(file.pattern, file.rule, options);
+        return compiled::identify(file.pattern.occupied(), file.rule, options);
     }
-    require_boards(job, file.bounds->extent, 3);
-    return cw::life::identify(cw::io::bounded_board(file.pattern, *file.bounds),
+    require_boards(job, file, 3);
+    return cw::life::identify(cw::io::bounded_board(file.pattern.occupied(), *file.bounds),
                               compiled::Stepper(file.rule, file.bounds->torus, job.threads), options);
 }
 
 void run_job(Job job) {
-    cw::io::PatternFile file = load(job);
-    if (!job.rule && file.rule == cw::life::Rule()) {
+    cw::io::AnyPatternFile file = load(job);
+    if (!job.rule && to_string(file.rule) == "B3/S23") {
         warn_of_unused_rule(file);
     }
     if (job.identify) {
@@ -261,7 +271,12 @@ void run_job(Job job) {
     }
     Failures failures;
     if (file.bounds) {
-        run_on_board(job, file, failures);
+        require_boards(job, file, 1);
+        if (support::runs_on_bits(file.rule)) {
+            run_on_board(job, file, cw::io::bounded_board(file.pattern.occupied(), *file.bounds), failures);
+        } else {
+            run_on_board(job, file, cw::io::bounded_board(file.pattern, *file.bounds), failures);
+        }
     } else {
         run_on_plane(job, file, failures);
     }
@@ -281,16 +296,22 @@ int main(int argc, char** argv) {
     Job job;
     std::optional<std::uint64_t> generations;
     const support::Reader<std::uint64_t> megabytes{"MB", support::count(1, most_megabytes).read};
-    support::Program program("life_run", "Runs a Life pattern, and prints its population or what it is.");
-    program.option("FILE", job.input, support::text("FILE"),
-                   "RLE, plaintext, dblife, Life 1.05, Life 1.06 or macrocell; or a name such as acorn or xq4_153");
+    support::Program program(
+        "life_run", "Runs a pattern of Life or another cellular automaton, and prints its population or what it is.\n"
+                    "The population counts the cells that are not in state 0.");
+    program.option(
+        "FILE", job.input, support::text("FILE"),
+        "RLE, plaintext, dblife, Life 1.05, Life 1.06, macrocell or MCell; or a name such as acorn or xq4_153");
     program.option("--generations", generations, support::count(0, std::uint64_t{1} << 62),
                    "How many to run, such as 100, 1e6 or 2^40");
     program.flag("--identify", job.identify,
                  "Runs until it repeats, or for at most --generations (100000), and says what it is");
     program.required_unless("--generations", "--identify");
-    program.option("--rule", job.rule, support::Reader<std::string>{"RULE", checked_rule},
-                   "Replaces the file's, such as B36/S23, HighLife or B3/S23:T64,64");
+    program.option("--rule", job.rule, support::text("RULE"),
+                   "Replaces the file's, such as B36/S23, B2-a/S12, 345/2/4, WireWorld or B3/S23:T64,64. "
+                   "B3/S23 takes a LifeHistory pattern by its odd states");
+    program.option("--rules", job.rule_folder, support::folder(),
+                   "Where to look for NAME.rule, after the pattern's folder and before an installed Golly");
     program.option("--threads", job.threads, support::threads(), "For a bounded board; the plane uses one");
     program.option("--memory", job.megabytes, megabytes,
                    "Megabytes for the run (the plane's default is 1024); 2048 and up also admit larger files");
@@ -298,7 +319,7 @@ int main(int argc, char** argv) {
                    support::output_file({".rle", ".cells", ".mc", ".rle.gz", ".cells.gz", ".mc.gz"}),
                    "Saves the result as .rle, .cells or .mc, with or without .gz");
     program.option("--plot", job.plot, support::output_file({".png", ".gif"}),
-                   "Draws the result as .png, or the whole run as .gif");
+                   "Draws the result as .png, or the whole run as .gif, in the rule's colours");
     return program.run(argc, argv, [&] {
         job.generations = generations.value_or(cw::life::IdentifyOptions{}.max_generations);
         run_job(job);

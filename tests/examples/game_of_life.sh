@@ -59,6 +59,8 @@ sed s/:T/:P/ torus.rle >walled.rle
 [ "$(pattern walled.rle 96 | tr -cd O)" = OOOO ]
 refuses "leave out --rows" game_of_life --pattern torus.rle --rows 9
 refuses "too small" game_of_life --pattern glider --rows 2 --cols 9 --steps 1
+printf 'x = 2, y = 1, rule = WireWorld\nAC!\n' >wire.rle
+refuses "has 4 states" game_of_life --pattern wire.rle
 refuses "no such file" game_of_life --pattern gilder
 printf 'x = 1, y = 1\n3o$?!' >bad.rle
 refuses "line 2" game_of_life --pattern bad.rle

@@ -37,9 +37,9 @@ grep -q 'larger --generations' err || fail "it did not say how to look further"
 refuses 'spells 5 cells' life_run xs4_153 --identify
 
 # A comment that names no known rule gets a warning, and generations have no upper limit.
-printf "!Rule: Brian's Brain\nOOO\n" >unknown.cells
+printf "!Rule: Aunt Sally's\nOOO\n" >unknown.cells
 prints 'rule B3/S23' life_run unknown.cells --generations 1
-grep -q "Brian's Brain" err || fail "there was no warning"
+grep -q "Aunt Sally's" err || fail "there was no warning"
 printf '#CXRLE Gen=18446744073709551615\n3o!\n' >late.rle
 prints 'generation 18446744073709551616' life_run late.rle --generations 1 --output late.mc
 prints 'generation 18446744073709551620' life_run late.mc --generations 4
@@ -49,7 +49,43 @@ prints 'bounding box 3 x 3 at (0, 0)' life_run glider.rle --generations 32 --rul
 prints 'bounding box 2 x 2 at (2, 2)' life_run glider.rle --generations 32 --rule B3/S23:P8,8
 prints 'population 80' life_run r.cells --generations 1 --rule B012345678/S012345678:P10,8
 
+# Other families of rule. The population counts every cell that is not in state 0.
+printf 'x = 6, y = 1, rule = WireWorld\nBA4C!\n' >wire.rle
+for rule in WireWorld WireWorld:T9,3; do
+    prints 'population 6' life_run wire.rle --generations 2 --rule $rule --output later.rle
+    prints '2CBA2C!' cat later.rle
+done
+printf '#MCell 4.20\n#GAME Generations\n#RULE /2/3\n#L AA$BB\n' >brain.mcl
+prints $'bounding box 2 x 2 at (-10, 0)\npopulation 4' life_run brain.mcl --generations 10
+printf 'x = 5, y = 1, rule = LifeHistory\nBACED!\n' >history.rle
+prints 'population 7' life_run history.rle --generations 1
+prints $'apgcode xp2_7\nname blinker' life_run history.rle --identify --rule B3/S23
+prints $'apgcode xq4_153\nrule B3/S2-i34q' life_run glider --identify --rule B3/S2-i34q
+
+# Rule files are looked for beside the pattern, and then in --rules.
+cycle() { printf '@RULE %s\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n%s\n@COLORS\n2 1 2 3\n' "$@"; }
+mkdir rules own
+cycle Cycle 1,0,0,0,0,2 >rules/Cycle.rule
+cycle Cycle 1,0,0,0,0,0 >own/Cycle.rule
+printf 'x = 1, y = 1, rule = Cycle\nA!\n' | tee own/dot.rle >dot.rle
+refuses 'no rule file Cycle.rule' life_run dot.rle --generations 1
+prints 'population 1' life_run dot.rle --generations 1 --rules rules
+prints 'population 0' life_run own/dot.rle --generations 1 --rules rules
+prints 'rule Cycle' life_run glider --generations 1 --rule Cycle --rules rules
+(cd own && prints 'rule Cycle' life_run glider --generations 1 --rule Cycle)
+cycle Life 1,0,0,0,0,0 >rules/Life.rule
+prints 'rule B3/S23' life_run glider.rle --generations 1 --rules rules # It names no rule, so no file applies.
+
 # A run that is saved and resumed ends as one that is not.
+for rule in 345/2/4 345/2/4:T40,30 R2,C3,M1,S2..6,B3..4,NM; do
+    life_run r.cells --generations 20 --rule $rule --output whole.rle >/dev/null
+    grep -q '^[^#x].*B' whole.rle || fail "$rule has left no cell in state 2"
+    for name in half.rle half.mc; do
+        life_run r.cells --generations 9 --rule $rule --output $name >/dev/null
+        prints 'generation 20' life_run $name --generations 11 --output resumed.rle
+        cmp whole.rle resumed.rle
+    done
+done
 for rule in B3/S23 B36/S23:T40,30; do
     life_run r.cells --generations 70 --rule $rule --output whole.rle >/dev/null
     for name in half.rle half.cells half.mc half.rle.gz half.cells.gz half.mc.gz; do
@@ -87,9 +123,14 @@ refuses 'cannot read none.rle' life_run none.rle --generations 1
 refuses 'B0' life_run glider.rle --generations 1 --rule B03/S23
 refuses '--rule: rule "B3/S23:K8*,8" is on a Klein bottle' life_run glider.rle --generations 1 --rule 'B3/S23:K8*,8'
 refuses 'needs --memory' life_run glider.rle --generations 1 --rule B3/S23:T9000,9000 --memory 10
-printf 'x = 3, y = 1, rule = B2-a/S12\n3o!\n' >hensel.rle
-refuses 'hensel.rle, line 1, column 22: rule "B2-a/S12" is a non-totalistic' life_run hensel.rle --generations 1
-prints 'population 3' life_run hensel.rle --generations 1 --rule B3/S23
+printf 'x = 3, y = 1, rule = Unheard\n3o!\n' >unknown.rle
+refuses 'unknown.rle, line 1, column 22: rule "Unheard" is an unknown name' life_run unknown.rle --generations 1
+prints 'population 3' life_run unknown.rle --generations 1 --rule B3/S23
+refuses '--rules: "none" is not a folder' life_run glider --generations 1 --rules none
+refuses 'but WireWorld has 4 states' life_run wire.rle --identify
+refuses 'plaintext cannot hold a cell in state 3' life_run wire.rle --generations 1 --output wire.cells
+refuses 'needs --memory' life_run wire.rle --generations 1 --rule WireWorld:T3000,3000 --memory 10
+life_run glider --generations 1 --rule B9/S 2>err || [ $? = 2 ] || fail "a bad --rule is not a usage error"
 
 # A save that fails loses neither the old file, the printed result nor the other save.
 refuses 'too large for RLE' life_run r.cells --generations 2^40 --output same.rle
@@ -123,6 +164,15 @@ too_much 'nests too deeply' "[M2]\n*\$\n$(for ((n = 1; n < 200; n++)); do echo "
 head -c 10000000 /dev/zero | gzip >part.gz
 for _ in {1..200}; do cat part.gz; done >bomb.gz
 refuses unzipped_bytes capped life_run bomb.gz --generations 1
+
+# Pictures are in the rule's colours: here the last frame of each has a cell of (1, 2, 3).
+needs convert
+for rule in Cycle Cycle:P5,5; do
+    for plot in dot.png dot.gif; do
+        life_run dot.rle --generations 1 --rule $rule --rules rules --plot $plot >/dev/null
+        prints '#010203' convert "$plot[-1]" -unique-colors -depth 8 txt:
+    done
+done
 
 needs tmux
 start_terminal "${endless[*]}"

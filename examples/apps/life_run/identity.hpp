@@ -1,6 +1,7 @@
 // What life_run prints for --identify.
 #pragma once
 
+#include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/apgcode.hpp>
 #include <cellwise/life/identify.hpp>
 
@@ -15,10 +16,10 @@
 #include <vector>
 
 /// The names are those of Conway's Life, so another rule's objects get none.
-inline void print_identity(const cellwise::life::Identity& found, cellwise::life::Rule rule) {
+inline void print_identity(const cellwise::life::Identity& found, const cellwise::life::AnyRule& rule) {
     using cellwise::life::PatternKind;
     const auto name_of = [&](std::string_view code) {
-        return rule == cellwise::life::Rule() ? cellwise::life::common_name(code) : "";
+        return rule.life_like() == cellwise::life::Rule() ? cellwise::life::common_name(code) : "";
     };
     fmt::print("kind {}\n", to_string(found.kind));
     if (found.kind == PatternKind::unsettled) {

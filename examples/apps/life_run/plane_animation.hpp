@@ -1,9 +1,11 @@
 // life_run's pictures of the unbounded plane.
 #pragma once
 
-#include <cellwise/grid/bit_grid.hpp>
+#include "support/compiled/plane.hpp"
+
+#include <cellwise/grid/grid.hpp>
 #include <cellwise/life/box.hpp>
-#include <cellwise/life/pattern.hpp>
+#include <cellwise/life/multi_state_pattern.hpp>
 #include <cellwise/life/plane.hpp>
 
 #include <algorithm>
@@ -28,21 +30,29 @@ public:
                 {std::max(before.last.row, own.last.row), std::max(before.last.col, own.last.col)}};
         const int shift = own.shift();
         const cellwise::life::Box box = own.zoomed(shift);
-        const cellwise::BitGrid cells =
-            plane.window({box.corner.row << shift, box.corner.col << shift}, box.extent, shift);
-        frames_.push_back({cellwise::life::Pattern(cells, box.corner), shift});
+        const cellwise::Position first{box.corner.row << shift, box.corner.col << shift};
+        if (plane.any_rule().state_count() == 2) { // Bits are several times quicker to copy.
+            frames_.push_back({cellwise::life::Pattern(plane.window(first, box.extent, shift), box.corner), shift});
+        } else {
+            const auto states = compiled::states(plane, first, box.extent, shift);
+            frames_.push_back({cellwise::life::MultiStatePattern(states, box.corner), shift});
+        }
     }
 
     [[nodiscard]] std::size_t size() const { return frames_.size(); }
 
-    /// Frame `index`, zoomed out: each cell stands for a square of the plane, and is set if any cell there is live.
-    [[nodiscard]] cellwise::BitGrid board(std::size_t index) const {
+    /// Frame `index`, zoomed out: each cell stands for a square of the plane, and has the state of a live cell there.
+    [[nodiscard]] cellwise::Grid<std::uint8_t> board(std::size_t index) const {
         const Span all = all_.value_or(Span{});
         const cellwise::life::Box view = all.zoomed(all.shift());
         const int further = all.shift() - frames_[index].shift;
-        cellwise::BitGrid shown(view.extent.rows + 2 * margin, view.extent.cols + 2 * margin);
-        for (const cellwise::Position p : frames_[index].cells.cells()) {
-            shown.set({(p.row >> further) - view.corner.row + margin, (p.col >> further) - view.corner.col + margin});
+        const cellwise::life::MultiStatePattern& cells = frames_[index].cells;
+        const cellwise::Offset corner = cells.bounding_box().corner - cellwise::Position{};
+        const cellwise::Grid<std::uint8_t> states = cells.to_grid();
+        cellwise::Grid<std::uint8_t> shown(view.extent.rows + 2 * margin, view.extent.cols + 2 * margin);
+        for (const cellwise::Position p : cells.occupied().cells()) {
+            shown[{(p.row >> further) - view.corner.row + margin, (p.col >> further) - view.corner.col + margin}] =
+                states[p - corner];
         }
         return shown;
     }
@@ -73,7 +83,7 @@ private:
     };
 
     struct Frame {
-        cellwise::life::Pattern cells;
+        cellwise::life::MultiStatePattern cells;
         int shift = 0;
     };
 

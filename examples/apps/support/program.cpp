@@ -108,6 +108,8 @@ int Program::run(int argc, char** argv, const std::function<void()>& body) const
         return 0;
     } catch (const CLI::ParseError& error) {
         return report_error(std::string(error.what()) + " (see --help)", failure);
+    } catch (const BadFlag& error) {
+        return report_error(error.what(), usage_error);
     } catch (const std::bad_alloc&) {
         return report_error("there is not enough memory for this job", failure);
     } catch (const std::exception& error) {

@@ -5,11 +5,17 @@
 
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace support {
+
+/// For a flag that can be found to be bad only once the program has started.
+struct BadFlag : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
 
 /// Describes flags to CLI11, which is slow to compile and so is included by one file only.
 class Program {

@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -130,6 +131,16 @@ Reader<std::string> text(std::string placeholder) {
                     reject(typed, {});
                 }
                 return std::string(typed);
+            }};
+}
+
+Reader<std::string> folder() {
+    return {"FOLDER", [](std::string_view typed) {
+                std::string path = text("FOLDER").read(typed);
+                if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
+                    throw std::invalid_argument(fmt::format("\"{}\" is not a folder", path));
+                }
+                return path;
             }};
 }
 

@@ -35,6 +35,8 @@ Reader<double> probability();
 Reader<double> positive();
 
 Reader<std::string> text(std::string placeholder);
+/// A folder that exists.
+Reader<std::string> folder();
 Reader<std::string> one_of(const std::vector<std::string>& choices);
 
 /// A value as a program echoes it. Numbers look as they do in Python: 1.0, 0.15, 1e-05.

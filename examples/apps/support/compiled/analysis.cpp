@@ -4,7 +4,7 @@ namespace cw = cellwise;
 
 namespace compiled {
 
-cw::life::Identity identify(const cw::life::Pattern& pattern, cw::life::Rule rule,
+cw::life::Identity identify(const cw::life::Pattern& pattern, const cw::life::AnyRule& rule,
                             const cw::life::IdentifyOptions& options) {
     return cw::life::identify(pattern, rule, options);
 }

@@ -6,7 +6,7 @@
 
 namespace compiled {
 
-cellwise::life::Identity identify(const cellwise::life::Pattern& pattern, cellwise::life::Rule rule,
+cellwise::life::Identity identify(const cellwise::life::Pattern& pattern, const cellwise::life::AnyRule& rule,
                                   const cellwise::life::IdentifyOptions& options);
 
 cellwise::life::Census census(cellwise::life::Rule rule, const cellwise::life::CensusOptions& options);

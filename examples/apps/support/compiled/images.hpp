@@ -15,16 +15,23 @@ namespace compiled {
 
 std::string heat_map_png(const cellwise::Grid<double>& grid);
 std::string heat_map_png(const cellwise::Grid<std::uint64_t>& grid);
-std::string board_png(const cellwise::BitGrid& board);
+
+/// 0xRRGGBB for each state, or none for the usual look of two states.
+using Colours = std::vector<std::uint32_t>;
+
+std::string board_png(const cellwise::BitGrid& board, const Colours& colours);
+std::string board_png(const cellwise::Grid<std::uint8_t>& board, const Colours& colours);
 
 class GifWriter {
 public:
-    GifWriter(const std::string& path, cellwise::Extent extent, std::optional<int> frame_milliseconds = {});
+    GifWriter(const std::string& path, cellwise::Extent extent, const Colours& colours,
+              std::optional<int> frame_milliseconds = {});
     GifWriter(const GifWriter&) = delete;
     GifWriter& operator=(const GifWriter&) = delete;
     ~GifWriter();
 
     void add(const cellwise::BitGrid& board, const std::vector<cellwise::Position>& marks = {});
+    void add(const cellwise::Grid<std::uint8_t>& board);
     void finish();
 
 private:

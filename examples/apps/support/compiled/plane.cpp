@@ -4,7 +4,7 @@ namespace cw = cellwise;
 
 namespace compiled {
 
-cw::life::Plane make_plane(cw::life::Rule rule, const cw::life::Pattern& pattern,
+cw::life::Plane make_plane(const cw::life::AnyRule& rule, const cw::life::MultiStatePattern& pattern,
                            const cw::life::PlaneOptions& options) {
     return {rule, pattern, options};
 }
@@ -16,5 +16,11 @@ void advance(cw::life::Plane& plane, std::uint64_t generations, const cw::OnProg
 void set(cw::life::Plane& plane, cw::Position cell, bool alive) { plane.set(cell, alive); }
 
 cw::life::Pattern pattern_of(const cw::life::Plane& plane) { return plane.pattern(); }
+
+cw::life::MultiStatePattern states(const cw::life::Plane& plane) { return plane.states(); }
+
+cw::Grid<std::uint8_t> states(const cw::life::Plane& plane, cw::Position corner, cw::Extent extent, int shift) {
+    return plane.states(corner, extent, shift);
+}
 
 } // namespace compiled

@@ -8,7 +8,7 @@
 namespace compiled {
 
 /// `Plane(rule, pattern, options)`.
-cellwise::life::Plane make_plane(cellwise::life::Rule rule, const cellwise::life::Pattern& pattern,
+cellwise::life::Plane make_plane(const cellwise::life::AnyRule& rule, const cellwise::life::MultiStatePattern& pattern,
                                  const cellwise::life::PlaneOptions& options = {});
 
 /// `plane.advance(generations, on_progress)`.
@@ -19,5 +19,10 @@ void set(cellwise::life::Plane& plane, cellwise::Position cell, bool alive);
 
 /// `plane.pattern()`.
 cellwise::life::Pattern pattern_of(const cellwise::life::Plane& plane);
+
+/// `plane.states()`, and `plane.states(corner, extent, shift)`.
+cellwise::life::MultiStatePattern states(const cellwise::life::Plane& plane);
+cellwise::Grid<std::uint8_t> states(const cellwise::life::Plane& plane, cellwise::Position corner,
+                                    cellwise::Extent extent, int shift);
 
 } // namespace compiled

@@ -3,24 +3,29 @@
 
 #include <cellwise/execution.hpp>
 #include <cellwise/grid/bit_grid.hpp>
-#include <cellwise/life/rule.hpp>
+#include <cellwise/grid/grid.hpp>
+#include <cellwise/life/any_rule.hpp>
 
 #include <cstdint>
-#include <functional>
+#include <memory>
 
 namespace compiled {
 
 /// A `cellwise::life::Stepper` whose edges are chosen at run time: `Wrap` for a torus, and otherwise `Dead`.
 class Stepper {
 public:
-    Stepper(cellwise::life::Rule rule, bool torus, cellwise::Threads threads = {});
+    Stepper(const cellwise::life::AnyRule& rule, bool torus, cellwise::Threads threads = {});
+    Stepper(Stepper&&) noexcept;
+    Stepper& operator=(Stepper&&) noexcept;
+    ~Stepper();
 
-    void advance(cellwise::BitGrid& board, std::uint64_t generations, const cellwise::OnProgress& on_progress = {}) {
-        advance_(board, generations, on_progress);
-    }
+    void advance(cellwise::BitGrid& board, std::uint64_t generations, const cellwise::OnProgress& on_progress = {});
+    void advance(cellwise::Grid<std::uint8_t>& board, std::uint64_t generations,
+                 const cellwise::OnProgress& on_progress = {});
 
 private:
-    std::function<void(cellwise::BitGrid&, std::uint64_t, const cellwise::OnProgress&)> advance_;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 } // namespace compiled

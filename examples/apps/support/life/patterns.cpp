@@ -15,7 +15,7 @@ namespace support {
 
 std::string pattern_list() { return fmt::format("{}", fmt::join(cw::life::pattern_names(), ", ")); }
 
-cw::io::PatternFile find_pattern(const std::string& name) {
+cw::io::AnyPatternFile find_pattern(const std::string& name) {
     std::error_code error;
     const bool missing = !std::filesystem::exists(name, error) && !error;
     try {
@@ -25,10 +25,16 @@ cw::io::PatternFile find_pattern(const std::string& name) {
             throw std::invalid_argument(std::string("there is no such file, and ") + cause.what());
         }
     }
-    return compiled::read_pattern(name);
+    cw::io::AnyPatternFile file = compiled::read_any_pattern(name);
+    if (file.rule.state_count() > 2) {
+        throw std::invalid_argument(
+            fmt::format("rule {} has {} states, and this program shows two; life_editor and life_run show them all",
+                        to_string(file.rule), file.rule.state_count()));
+    }
+    return file;
 }
 
-cw::Extent choose_board(const cw::io::PatternFile& file, const Question<std::int64_t>& rows,
+cw::Extent choose_board(const cw::io::AnyPatternFile& file, const Question<std::int64_t>& rows,
                         const Question<std::int64_t>& cols) {
     constexpr double bytes_per_cell = 3.0 / 8;
     if (!file.bounds) {

@@ -3,7 +3,7 @@
 
 #include "support/question.hpp"
 
-#include <cellwise/io/pattern_file.hpp>
+#include <cellwise/io/any_pattern_file.hpp>
 
 #include <cstdint>
 #include <string>
@@ -13,11 +13,11 @@ namespace support {
 /// The names of the built-in patterns, with commas between.
 std::string pattern_list();
 
-/// The built-in pattern of that name, or else the file.
-cellwise::io::PatternFile find_pattern(const std::string& name);
+/// The built-in pattern of that name, or else the file. Throws if its rule has more than two states.
+cellwise::io::AnyPatternFile find_pattern(const std::string& name);
 
 /// The file's own board if its rule gives one, and otherwise the answers to the questions.
-cellwise::Extent choose_board(const cellwise::io::PatternFile& file, const Question<std::int64_t>& rows,
+cellwise::Extent choose_board(const cellwise::io::AnyPatternFile& file, const Question<std::int64_t>& rows,
                               const Question<std::int64_t>& cols);
 
 } // namespace support
