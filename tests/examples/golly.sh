@@ -45,6 +45,30 @@ if [ ! -d $patterns ]; then
     echo "skipped: Golly's patterns are not in $patterns"
     exit 77
 fi
-prints ' 0 failed' python3 "$root/scripts/compare_with_golly.py" "$(command -v life_run)"
+compare() { python3 "$root/scripts/compare_with_golly.py" "$@"; }
+
+# bgolly reads our files of many states.
+mkdir written
+for rule in 345/2/4 345/2/4:T41,30 LifeHistory Langtons-Loops:P30,41 B2-a/S12 R2,C3,M1,S2..6,B3..4,NM; do
+    for format in rle mc; do
+        [[ $rule$format != R2*mc ]] || continue # Its Larger than Life reads only RLE.
+        life_run acorn.rle --generations 9 --rule $rule --output "written/${rule//[^[:alnum:]]/}.$format" >/dev/null
+    done
+done
+prints '11 agree' compare "$(command -v life_run)" --patterns written --generations 10
+
+# The comparison sees cells that are right in number and wrong in place.
+cat >askew <<'END'
+#!/usr/bin/env bash
+[[ $1 != written/* ]] || { sed 's/Pos=/Pos=1/; s/Pos=1-/Pos=-1/' "$1" >askew.rle && set -- askew.rle "${@:2}"; }
+exec life_run "$@"
+END
+chmod +x askew
+rm -f written/*.mc written/*[TP][0-9]*
+compare ./askew --patterns written --generations 10 --jobs 1 >out && fail "moved cells were taken to be the same"
+grep -q '^0 agree with bgolly, 0 refused, 4 failed' out && grep -q 'cells differ' out || fail "$(cat out)"
+
+# A few generations use every reader and rule. `./dev golly` runs more.
+prints ' 0 failed' compare "$(command -v life_run)" --generations 6
 agreed=$(tail -n 1 out)
-((${agreed%% *} >= 180)) || fail "too few files were run: $agreed"
+((${agreed%% *} >= 315)) || fail "too few files were run: $agreed"
