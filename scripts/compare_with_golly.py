@@ -62,14 +62,14 @@ class Quadtrees:
             rows = [list(map(self.join, upper[::2], upper[1::2], lower[::2], lower[1::2])) for upper, lower in pairs]
         return rows[0][0]
 
-    def read(self, path, root_level=70):
+    def read(self, lines, root_level=70):
         """The number of the square of side 2^root_level that is centred where the file's last square is."""
         level, squares = 1, [0]
-        for line in path.read_text(errors="replace").splitlines():
+        for line in lines:
             if line.startswith((".", "*", "$")):
                 level = 3
                 squares.append(self.leaf(line))
-            elif line[:1].isdigit():
+            else:
                 level, *parts = map(int, line.split())
                 squares.append(self.join(*(parts if level == 1 else (squares[part] for part in parts))))
         nw, ne, sw, se = self.quadrants[squares[-1]]
@@ -78,9 +78,13 @@ class Quadtrees:
         return self.join(nw, ne, sw, se)
 
 
-def rle_runs(path):
+def cell_lines(path):
+    lines = path.read_text(errors="replace").splitlines()
+    return [line for line in lines if not line.startswith(("#", "[M2]", "x ="))]
+
+
+def rle_runs(lines):
     """Both programs write the longest runs that they can, so equal cells give equal text."""
-    lines = [line for line in path.read_text(errors="replace").splitlines() if not line.startswith(("#", "x ="))]
     return "".join(lines).replace("b", ".").replace("o", "A")
 
 
@@ -116,7 +120,8 @@ def compare(args, path, folder):
     if population[1] != said["population"]:
         return "FAILED", f"life_run has population {said['population']}, and bgolly {population[1]}"
     read = rle_runs if algorithm == LARGER_THAN_LIFE else Quadtrees().read
-    if read(ours) != read(theirs):
+    ours, theirs = cell_lines(ours), cell_lines(theirs)
+    if ours != theirs and read(ours) != read(theirs):
         return "FAILED", "the populations are equal, but the cells differ"
     if algorithm == LARGER_THAN_LIFE and said["population"] != "0":
         if (box := golly_box(bgolly, path, args.generations, folder)) != said["bounding box"]:
