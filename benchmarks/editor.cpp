@@ -1,4 +1,4 @@
-// The editor while a 4096 x 4096 soup runs. An item is a frame: one generation and one whole picture, with no window.
+// The editor while a soup runs. An item is a frame: one generation and one whole picture, with no window.
 // The target is 30 a second.
 #include "life_editor/controls.hpp"
 #include "life_editor/drawing.hpp"
@@ -13,12 +13,11 @@ namespace cw = cellwise;
 
 namespace {
 
-constexpr std::int64_t side = 4096;
-
 /// `zoom` is in steps from the view that shows the whole soup.
-void frames(benchmark::State& state, bool bounded, int zoom) {
+void frames(benchmark::State& state, const char* rule, std::int64_t side, bool bounded, int zoom) {
     cw::PythonRandom rng(1);
-    cw::io::PatternFile file{.pattern = cw::io::bounded_pattern(cw::life::soup({side, side}, rng))};
+    cw::io::AnyPatternFile file{.pattern = cw::io::bounded_pattern(cw::life::soup({side, side}, rng)),
+                                .rule = cw::life::AnyRule::parse(rule)};
     if (bounded) {
         file.bounds = {.extent = {side, side}, .torus = true};
     }
@@ -45,7 +44,14 @@ void bench::define() {
     for (const bool bounded : {true, false}) {
         for (const int zoom : {-4, 0, 1, 2, 3, 4, 6, 13}) {
             const std::string name = fmt::format("editor/{}/4096/zoom{:+}", bounded ? "torus" : "plane", zoom);
-            add(name, [=](benchmark::State& state) { frames(state, bounded, zoom); })->Iterations(100);
+            add(name, [=](benchmark::State& state) { frames(state, "B3/S23", 4096, bounded, zoom); })->Iterations(100);
+        }
+        // Star Wars has four states. On the plane, this is the largest soup that Random makes for it.
+        const std::int64_t side = bounded ? 4096 : 512;
+        for (const int zoom : {0, 4}) {
+            const std::string name =
+                fmt::format("editor/star-wars/{}/{}/zoom{:+}", bounded ? "torus" : "plane", side, zoom);
+            add(name, [=](benchmark::State& state) { frames(state, "345/2/4", side, bounded, zoom); })->Iterations(100);
         }
     }
 }

@@ -195,7 +195,7 @@ void run_on_board(const Job& job, cw::io::AnyPatternFile& file, auto board, Fail
     } else if (job.plots(".png")) {
         failures.attempt([&] { compiled::save_picture(*job.plot, compiled::board_png(board, colours_of(file.rule))); });
     }
-    file.pattern = cw::io::bounded_pattern(board);
+    file.pattern = compiled::bounded_pattern(board);
 }
 
 cw::life::PlaneOptions plane_options(const Job& job) {
@@ -275,7 +275,7 @@ void run_job(Job job) {
         if (support::runs_on_bits(file.rule)) {
             run_on_board(job, file, cw::io::bounded_board(file.pattern.occupied(), *file.bounds), failures);
         } else {
-            run_on_board(job, file, cw::io::bounded_board(file.pattern, *file.bounds), failures);
+            run_on_board(job, file, compiled::bounded_board(file.pattern, *file.bounds), failures);
         }
     } else {
         run_on_plane(job, file, failures);

@@ -12,6 +12,11 @@ refuses "No window" life_editor wide.rle --rows 10 --cols 40 # It fits, once cen
 printf 'x = 1, y = 1\n3o$?!' >bad.rle
 refuses "line 2" life_editor bad.rle
 
+mkdir rules
+printf '@RULE Ink\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n@COLORS\n0 255 255 255\n2 23 64 127\n' >rules/Ink.rule
+refuses "no rule file Ink.rule" life_editor --rule Ink
+refuses "No window" life_editor --rule Ink --rules rules --rows 5 --cols 5
+
 source "$root/tests/support/desktop.sh"
 
 # Cells are 24 pixels wide, and cell (0, 0) is in the middle of the board, at (450, 409).
@@ -48,6 +53,22 @@ xdotool key s q
 ends_well
 grep -q '^3o!' new.rle
 [ ! -e state/cellwise/unsaved-2.rle ]
+
+# A rule file in whose colours state 2 looks like a live cell, and the keys that choose a state.
+open "Life editor" life_editor --rule Ink --rules rules
+cells "... ... ..."
+xdotool windowfocus "$window" key bracketright
+click 426 409
+xdotool key 1
+click 450 409
+xdotool key 2
+click 474 409
+await shows "OO" 426 409 48
+xdotool key q
+ends_well
+grep -q 'unsaved-2.rle; open it with --rules .*/rules' out
+grep -q '^BAB!' state/cellwise/unsaved-2.rle
+rm state/cellwise/unsaved-2.rle
 
 # The keys on other layouts, pressed by their X key codes. Step is N, Undo is Z, and Quit is Q. In and Out take a cell
 # to 32 pixels and back.

@@ -25,13 +25,14 @@ int button_key(int typed) {
 
 } // namespace
 
-Controls::Controls(Editor& editor, support::Size window) : editor_(editor), layout_(window) {
+Controls::Controls(Editor& editor, support::Size window)
+    : editor_(editor), layout_(window, editor.universe().rule().state_count()) {
     editor_.view().resize(layout_.board);
     editor_.perform(Action::fit);
 }
 
 void Controls::resize(support::Size window) {
-    layout_ = Layout(window);
+    layout_ = Layout(window, editor_.universe().rule().state_count());
     editor_.view().resize(layout_.board);
 }
 
@@ -57,6 +58,10 @@ void Controls::press(const Event& event) {
     pointer_ = anchor_ = event.at;
     if (!layout_.board.contains(event.at)) {
         drag_ = event.secondary ? Drag::none : Drag::button;
+        const auto swatch = std::ranges::find_if(layout_.swatches, [&](Rect rect) { return rect.contains(event.at); });
+        if (swatch != layout_.swatches.end()) {
+            editor_.choose_state(static_cast<int>(swatch - layout_.swatches.begin()));
+        }
     } else if (event.secondary || event.shift || editor_.view().shift() > 0) { // Zoomed out, a pixel is many cells.
         drag_ = Drag::pan;
     } else {
@@ -102,6 +107,9 @@ void Controls::type(const Event& event) {
     case 'p': next_stamp(event.shift ? -1 : 1); return;
     case 'z': editor_.perform(event.shift ? Action::redo : Action::undo); return;
     default: break;
+    }
+    if (event.key >= '0' && event.key <= '9') {
+        editor_.choose_state(event.key - '0');
     }
     if (event.control && event.key == 'c') {
         return; // Ctrl-C usually means Copy, so it must not clear the cells.

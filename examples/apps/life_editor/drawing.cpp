@@ -1,4 +1,5 @@
 #include "life_editor/drawing.hpp"
+#include "support/life/rules.hpp"
 #include "support/readers.hpp"
 #include "support/screen/cells.hpp"
 #include "support/screen/theme.hpp"
@@ -8,6 +9,7 @@
 
 #include <cmath>
 #include <string>
+#include <vector>
 
 namespace editor {
 namespace {
@@ -21,6 +23,8 @@ namespace theme = support::theme;
 // How much of a colour, out of 255, is mixed into what lies behind it.
 constexpr unsigned disabled_share = 90;
 constexpr unsigned hover_share = 36;
+constexpr unsigned surround_share = 80;
+constexpr unsigned preview_share = 110;
 constexpr unsigned key_name_share = 185;
 
 /// Beyond 1 : 4,096 the digits would not fit, so the zoom is written as a power of two.
@@ -36,23 +40,31 @@ std::optional<cw::Position> cell_under_pointer(const Editor& editor, std::option
 
 void draw_board(Canvas& canvas, const Editor& editor) {
     const View& view = editor.view();
+    const cw::life::AnyRule& rule = editor.universe().rule();
+    const bool colourful = support::is_colourful(rule);
+    const support::Palette palette = colourful ? support::Palette(rule.colours()) : support::Palette();
     support::Blocks blocks = view.blocks();
     if (const auto& bounds = editor.universe().bounds()) {
-        canvas.fill(view.area(), theme::beyond_edge);
+        // Most rules have a dark background, beside which the usual surround would glare.
+        canvas.fill(view.area(), support::mix(palette.cells[0], theme::beyond_edge, colourful ? surround_share : 255));
         blocks = overlap(blocks, support::blocks_over({}, bounds->extent, view.shift()));
     }
     const Rect rect = view.rect_of(blocks);
-    draw_cells(canvas, view.area(), {rect.x, rect.y}, view.pixels(), editor.universe().shade(blocks));
+    draw_cells(canvas, view.area(), {rect.x, rect.y}, view.pixels(), editor.universe().shade(blocks), palette);
 }
 
 void draw_stamp(Canvas& canvas, const Editor& editor, cw::Position hovered) {
     const View& view = editor.view();
     const int line = view.pixels() >= support::least_pixels_with_lines ? 1 : 0;
     const Placement stamp = editor.place_stamp(hovered);
+    const Colour colour =
+        editor.universe().has_two_states()
+            ? theme::stamp
+            : support::mix(editor.universe().rule().colours()[editor.pen_state()], theme::quiet_text, preview_share);
     for (const cw::Position cell : stamp.cells) {
         const Rect rect = view.rect_of(overlap(view.blocks(), {cell, {1, 1}, 0}));
         canvas.fill(overlap({rect.x + line, rect.y + line, rect.width - line, rect.height - line}, view.area()),
-                    stamp.fits ? theme::stamp : theme::refused_stamp);
+                    stamp.fits ? colour : theme::refused_stamp);
     }
 }
 
@@ -99,6 +111,21 @@ void draw_readouts(Canvas& canvas, const Editor& editor, const Layout& layout) {
                      : fmt::format("1 : 2^{}", view.shift()));
 }
 
+void draw_state_chooser(Canvas& canvas, const Editor& editor, const Layout& layout) {
+    const std::vector<Colour> colours = editor.universe().rule().colours();
+    const std::uint8_t pen = editor.pen_state();
+    const int border = layout.scaled(2);
+    draw_readout(canvas, layout.pen_state, "Pen's state", std::to_string(pen));
+    canvas.fill_rounded(layout.pen_colour, layout.scaled(7), theme::text);
+    canvas.fill_rounded(layout.pen_colour.inset(border), layout.scaled(5), colours[pen]);
+    for (std::size_t state = 0; state < colours.size(); ++state) {
+        canvas.fill(layout.swatches[state], colours[state]);
+    }
+    canvas.fill(layout.swatches[pen].inset(-border), theme::text);
+    canvas.fill(layout.swatches[pen], theme::bar);
+    canvas.fill(layout.swatches[pen].inset(1), colours[pen]);
+}
+
 std::string hint(const Editor& editor, Rates rates) {
     if (editor.is_running() && rates.frames > 0) {
         return fmt::format("Running at {} steps and {:.0f} frames a second",
@@ -113,8 +140,11 @@ std::string hint(const Editor& editor, Rates rates) {
 
 std::string description(const Editor& editor, std::optional<cw::Position> hovered) {
     const auto& bounds = editor.universe().bounds();
-    return fmt::format("{}{} on {}{}", hovered ? to_string(*hovered) + "      " : "",
-                       to_string(editor.universe().rule()),
+    const std::string cell = !hovered                             ? ""
+                             : editor.universe().has_two_states() ? to_string(*hovered)
+                                                                  : fmt::format("{} in state {}", to_string(*hovered),
+                                                                                editor.universe().state(*hovered));
+    return fmt::format("{}      {} on {}{}", cell, to_string(editor.universe().rule()),
                        bounds ? to_string(bounds->extent) + (bounds->torus ? ", a torus" : " cells") : "the plane",
                        editor.has_unsaved_edits() ? ", not saved" : "");
 }
@@ -147,6 +177,9 @@ void draw(Canvas& canvas, const Editor& editor, const Controls& controls, Rates 
     canvas.fill(layout.toolbar, theme::bar);
     canvas.fill(layout.sidebar, theme::panel);
     draw_readouts(canvas, editor, layout);
+    if (!layout.swatches.empty()) {
+        draw_state_chooser(canvas, editor, layout);
+    }
     for (const Button& button : layout.buttons) {
         draw_button(canvas, editor, controls, button);
     }

@@ -1,4 +1,5 @@
 #include "life_editor/editor.hpp"
+#include "support/life/rules.hpp"
 
 #include <cellwise/life/soup.hpp>
 
@@ -11,9 +12,10 @@
 
 namespace editor {
 
-Editor::Editor(const cw::io::PatternFile& file, const Options& options)
+Editor::Editor(const cw::io::AnyPatternFile& file, const Options& options)
     : universe_(file), comments_(file.comments), generation_offset_(file.generation_offset),
-      save_target_(options.source), recovery_folder_(options.recovery_folder), rng_(options.seed) {}
+      save_target_(options.source), recovery_folder_(options.recovery_folder), rule_folders_(options.rule_folders),
+      rng_(options.seed) {}
 
 bool Editor::can(Action action) const {
     switch (action) {
@@ -25,6 +27,8 @@ bool Editor::can(Action action) const {
     case Action::faster: return speed_.can_speed_up();
     case Action::turn:
     case Action::mirror: return !stamp_name_.empty();
+    case Action::previous_state: return pen_state_ > 0;
+    case Action::next_state: return pen_state_ + 1 < universe_.rule().state_count();
     default: return true;
     }
 }
@@ -71,7 +75,7 @@ void Editor::apply(Action action) {
     case Action::undo: restore(history_.undo(current_state())); break;
     case Action::redo: restore(history_.redo(current_state())); break;
     case Action::save:
-        message_ = {"Saved as " + save_target_.save(to_file()).string()};
+        message_ = {"Saved as " + saved_name(save_target_.save(to_file()), universe_.rule(), rule_folders_)};
         saved_revision_ = revision_;
         break;
     case Action::quit: quit(); break;
@@ -83,6 +87,8 @@ void Editor::apply(Action action) {
     case Action::pen: stamp_name_.clear(); break;
     case Action::turn: stamp_ = stamp_.rotated(); break;
     case Action::mirror: stamp_ = stamp_.flipped_left_right(); break;
+    case Action::previous_state: choose_state(pen_state_ - 1); break;
+    case Action::next_state: choose_state(pen_state_ + 1); break;
     }
 }
 
@@ -104,6 +110,12 @@ std::uint64_t Editor::tick(Seconds elapsed) {
         }
     });
     return universe_.generation() - before;
+}
+
+void Editor::choose_state(int state) {
+    if (!universe_.has_two_states() && state >= 0 && state < universe_.rule().state_count()) {
+        pen_state_ = static_cast<std::uint8_t>(state);
+    }
 }
 
 void Editor::choose_stamp(std::string_view name) {
@@ -147,11 +159,11 @@ void Editor::press(cw::Position cell) {
         }
         begin_edit();
         if (stamp_name_.empty()) {
-            stroke_ = {cell, !universe_.test(cell)};
-            universe_.set(cell, stroke_->alive);
+            stroke_ = {cell, universe_.state(cell) == pen_state_ ? std::uint8_t{0} : pen_state_};
+            universe_.set(cell, stroke_->state);
         }
         for (const cw::Position p : stamp.cells) {
-            universe_.set(p, true);
+            universe_.set(p, pen_state_);
         }
     });
 }
@@ -168,7 +180,7 @@ void Editor::drag(cw::Position cell) {
             const double share = static_cast<double>(i) / static_cast<double>(length);
             const auto along = [&](std::int64_t whole) { return std::llround(share * static_cast<double>(whole)); };
             if (const cw::Position p = from + cw::Offset{along(way.row), along(way.col)}; universe_.contains(p)) {
-                universe_.set(p, stroke_->alive);
+                universe_.set(p, stroke_->state);
             }
         }
     });
@@ -190,8 +202,9 @@ void Editor::restore(const UndoState& state) {
 void Editor::randomise() {
     cw::life::Box box = universe_.occupied();
     if (!universe_.bounds()) {
-        constexpr int longest_shift = 12; // A soup of 4096 x 4096 still runs at a full frame rate.
-        constexpr std::int64_t longest = std::int64_t{1} << longest_shift;
+        // A soup of 4096 x 4096 bits, or of 512 x 512 bytes, still runs at a full frame rate.
+        const int longest_shift = support::runs_on_bits(universe_.rule()) ? 12 : 9;
+        const std::int64_t longest = std::int64_t{1} << longest_shift;
         const auto side = [&](int pixels) {
             return std::clamp<std::int64_t>(
                 std::int64_t{pixels / view_.pixels()} << std::min(view_.shift(), longest_shift), 1, longest);
@@ -201,7 +214,7 @@ void Editor::randomise() {
     }
     cw::BitGrid soup = cw::life::soup(box.extent, rng_);
     begin_edit();
-    universe_.replace(std::move(soup), box.corner);
+    universe_.replace(std::move(soup), box.corner, pen_state_);
 }
 
 void Editor::fit() {
@@ -211,8 +224,8 @@ void Editor::fit() {
     view_.fit(universe_.occupied(), universe_.bounds() ? most_pixels_on_board : most_pixels_on_plane);
 }
 
-cw::io::PatternFile Editor::to_file() const {
-    cw::io::PatternFile file = universe_.to_file();
+cw::io::AnyPatternFile Editor::to_file() const {
+    cw::io::AnyPatternFile file = universe_.to_file();
     file.comments = comments_;
     file.generation_offset = generation_offset_;
     return file;
@@ -222,7 +235,8 @@ void Editor::quit() {
     running_ = false;
     if (has_unsaved_edits() && universe_.population() != 0 && unrecoverable_revision_ != revision_) {
         try {
-            message_ = {"Unsaved work is kept in " + keep_for_recovery(to_file(), recovery_folder_).string()};
+            const std::filesystem::path kept = keep_for_recovery(to_file(), recovery_folder_);
+            message_ = {"Unsaved work is kept in " + saved_name(kept, universe_.rule(), rule_folders_)};
         } catch (const std::exception& error) {
             unrecoverable_revision_ = revision_;
             message_ = {fmt::format("Save, or Quit again to lose your work: {}", error.what()), true};

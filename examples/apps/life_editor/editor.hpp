@@ -37,7 +37,9 @@ enum class Action : std::uint8_t {
     fit,
     pen,
     turn,
-    mirror
+    mirror,
+    previous_state,
+    next_state
 };
 
 struct Options {
@@ -46,6 +48,8 @@ struct Options {
     /// Where Quit keeps unsaved work.
     std::filesystem::path recovery_folder{};
     std::int64_t seed = 0;
+    /// Where the rule's file was looked for.
+    Folders rule_folders{};
 };
 
 /// What the status line says.
@@ -65,7 +69,7 @@ struct Placement {
 class Editor {
 public:
     /// Throws as `Universe` does.
-    Editor(const cw::io::PatternFile& file, const Options& options);
+    Editor(const cw::io::AnyPatternFile& file, const Options& options);
 
     [[nodiscard]] const Universe& universe() const { return universe_; }
     [[nodiscard]] View& view() { return view_; }
@@ -84,6 +88,11 @@ public:
     /// Runs the generations that are due after `elapsed`, and returns how many.
     std::uint64_t tick(Seconds elapsed);
 
+    /// The state that the pen, stamps and Random give to cells. Under a two-state rule it is always 1.
+    [[nodiscard]] std::uint8_t pen_state() const { return pen_state_; }
+    /// Does nothing for a state that the rule does not have.
+    void choose_state(int state);
+
     /// The built-in pattern that `press` stamps, or empty for the pen.
     [[nodiscard]] const std::string& stamp_name() const { return stamp_name_; }
     void choose_stamp(std::string_view name);
@@ -91,7 +100,8 @@ public:
     [[nodiscard]] Placement place_stamp(cw::Position cell) const;
 
     /// Stamps, unless the stamp does not fit. With the pen, it starts a stroke that gives every cell on its way the
-    /// opposite of this cell's state. A run waits until the stroke ends, and Undo takes back the whole stroke.
+    /// pen's state, or state 0 if this cell already has the pen's. A run waits until the stroke ends, and Undo takes
+    /// back the whole stroke.
     void press(cw::Position cell);
     void drag(cw::Position cell);
     void release() { stroke_.reset(); }
@@ -99,7 +109,7 @@ public:
 private:
     struct Stroke {
         cw::Position last;
-        bool alive = true;
+        std::uint8_t state = 1;
     };
 
     void report_failure(const std::function<void()>& change);
@@ -109,7 +119,7 @@ private:
     void restore(const UndoState& state);
     void randomise();
     void fit();
-    [[nodiscard]] cw::io::PatternFile to_file() const;
+    [[nodiscard]] cw::io::AnyPatternFile to_file() const;
     void quit();
 
     Universe universe_;
@@ -117,6 +127,7 @@ private:
     std::string generation_offset_;
     SaveTarget save_target_;
     std::filesystem::path recovery_folder_;
+    Folders rule_folders_;
     cw::PythonRandom rng_;
     History history_;
     View view_;
@@ -124,6 +135,7 @@ private:
     Message message_;
     std::string stamp_name_;
     cw::life::Pattern stamp_;
+    std::uint8_t pen_state_ = 1;
     std::optional<Stroke> stroke_;
     std::uint64_t revision_ = 0;
     std::uint64_t saved_revision_ = 0;

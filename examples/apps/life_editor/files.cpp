@@ -16,13 +16,15 @@ namespace fs = std::filesystem;
 namespace editor {
 namespace {
 
-using cellwise::io::PatternFile;
+using cellwise::io::AnyPatternFile;
 
 std::string extension_of(const fs::path& path) {
     std::string text = path.extension().string();
     std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
     return text;
 }
+
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
 fs::path without_gz(fs::path path) { return extension_of(path) == ".gz" ? path.replace_extension() : path; }
 
@@ -65,19 +67,34 @@ fs::path oldest_recovery_file(const fs::path& folder, const std::string& extensi
     return oldest;
 }
 
-fs::path write_to(const fs::path& path, const PatternFile& file) {
+fs::path write_to(const fs::path& path, const AnyPatternFile& file) {
     compiled::write_pattern(path, file);
     return path;
 }
 
 } // namespace
 
-PatternFile open_pattern(const fs::path& path, const std::optional<std::string>& rule) {
+Folders rule_folders(const fs::path& path, const std::optional<std::string>& given) {
+    return given ? Folders{folder_of(path), *given} : Folders{folder_of(path)};
+}
+
+std::string saved_name(const fs::path& path, const cellwise::life::AnyRule& rule, const Folders& folders) {
+    std::error_code ignored;
+    const auto home = std::ranges::find_if(folders, [&](const fs::path& folder) {
+        return fs::is_regular_file(folder / (to_string(rule) + ".rule"), ignored);
+    });
+    if (home == folders.end() || fs::equivalent(*home, folder_of(path), ignored)) {
+        return path.string();
+    }
+    return fmt::format("{}; open it with --rules {}", path.string(), fs::weakly_canonical(*home, ignored).string());
+}
+
+AnyPatternFile open_pattern(const fs::path& path, const cellwise::io::ReadAnyPatternOptions& options) {
     std::error_code error;
     const bool is_new = has_format(path, ".rle") && !fs::exists(path, error) && !error &&
                         fs::is_directory(fs::absolute(path).parent_path(), error);
-    return path.empty() || is_new ? compiled::parse_pattern("x = 0, y = 0\n!", {.rule = rule})
-                                  : compiled::read_pattern(path, {.rule = rule});
+    return path.empty() || is_new ? compiled::parse_any_pattern("x = 0, y = 0\n!", options)
+                                  : compiled::read_any_pattern(path, options);
 }
 
 SaveTarget::SaveTarget(const fs::path& source) : path_(source), may_replace_(has_format(source, ".rle")) {
@@ -87,7 +104,7 @@ SaveTarget::SaveTarget(const fs::path& source) : path_(source), may_replace_(has
     }
 }
 
-fs::path SaveTarget::save(const PatternFile& file) {
+fs::path SaveTarget::save(const AnyPatternFile& file) {
     path_ = as_rle_or_macrocell([&](const std::string& extension) {
         try {
             return write_to(may_replace_ && has_format(path_, extension) ? path_ : unused_name(path_, extension), file);
@@ -111,7 +128,7 @@ fs::path recovery_folder() {
     return ".";
 }
 
-fs::path keep_for_recovery(const PatternFile& file, const fs::path& folder) {
+fs::path keep_for_recovery(const AnyPatternFile& file, const fs::path& folder) {
     fs::create_directories(folder);
     return as_rle_or_macrocell(
         [&](const std::string& extension) { return write_to(oldest_recovery_file(folder, extension), file); });

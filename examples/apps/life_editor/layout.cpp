@@ -46,7 +46,22 @@ void add_stamps(Layout& layout, Rect room) {
     }
 }
 
-void add_sidebar(Layout& layout) {
+/// In as few rows as leave each swatch at least as wide as it is high.
+void add_swatches(Layout& layout, Rect room, int states) {
+    int rows = 1;
+    while (rows < states && (states + rows - 1) / rows * room.height > rows * room.width) {
+        ++rows;
+    }
+    const int across = (states + rows - 1) / rows;
+    for (int state = 0; state < states; ++state) {
+        const auto edge = [&](int row) { return room.y + room.height * row / rows; };
+        const int top = edge(state / across);
+        layout.swatches.push_back(
+            column({room.x, top, room.width, edge(state / across + 1) - top}, state % across, across, 0));
+    }
+}
+
+void add_sidebar(Layout& layout, int states) {
     Rect room = layout.sidebar.inset(layout.scaled(12));
     const int gap = layout.scaled(6);
     const auto take_row = [&](int height, int space) {
@@ -73,18 +88,26 @@ void add_sidebar(Layout& layout) {
         {column(tools, 2, 3, gap), Action::mirror, "Mirror", 'm', "M"},
     };
     layout.buttons.insert(layout.buttons.end(), buttons);
+    if (states > 2) {
+        const Rect pen = take_row(46, 6);
+        layout.pen_colour = column(pen, 0, 5, gap);
+        layout.pen_state = {column(pen, 1, 5, gap).x + gap, pen.y, pen.width * 2 / 5 - 2 * gap, pen.height};
+        layout.buttons.push_back({column(pen, 3, 5, gap), Action::previous_state, "Prev", '[', "["});
+        layout.buttons.push_back({column(pen, 4, 5, gap), Action::next_state, "Next", ']', "]"});
+        add_swatches(layout, take_row(30, 8), states);
+    }
     add_stamps(layout, room);
 }
 
 } // namespace
 
-Layout::Layout(support::Size window) : size(window) {
+Layout::Layout(support::Size window, int states) : size(window) {
     toolbar = {0, 0, size.width, scaled(72)};
     status = {0, size.height - scaled(34), size.width, scaled(34)};
     sidebar = {size.width - scaled(300), toolbar.bottom(), scaled(300), status.y - toolbar.bottom()};
     board = {0, sidebar.y, sidebar.x, sidebar.height};
     add_toolbar(*this);
-    add_sidebar(*this);
+    add_sidebar(*this, states);
 }
 
 int Layout::scaled(int length) const {

@@ -25,7 +25,8 @@ struct Button {
 
 /// Everything grows with the window, so a full screen can be read from the back of a room.
 struct Layout {
-    explicit Layout(support::Size window);
+    /// Only a rule of more than two `states` gets the parts that choose one.
+    Layout(support::Size window, int states);
 
     /// A length at the usual size, in pixels.
     [[nodiscard]] int scaled(int length) const;
@@ -40,6 +41,11 @@ struct Layout {
     Rect population;
     Rect speed;
     Rect zoom;
+    /// The pen's state, as a number and as a colour.
+    Rect pen_state;
+    Rect pen_colour;
+    /// One for each state.
+    std::vector<Rect> swatches;
     std::vector<Button> buttons;
 };
 

@@ -91,19 +91,22 @@ void run(Editor& editor, support::Window& window) {
 } // namespace
 
 void run_session(const Arguments& arguments) {
-    const auto& [path, rows, cols, rule, seed] = arguments;
+    const auto& [path, rows, cols, rule, rule_folder, seed] = arguments;
     if (rows.has_value() != cols.has_value()) {
         throw std::invalid_argument("a bounded board needs both --rows and --cols");
     }
-    cellwise::io::PatternFile file = open_pattern(path.value_or(""), rule);
+    const Folders folders = rule_folders(path.value_or(""), rule_folder);
+    cellwise::io::AnyPatternFile file = open_pattern(path.value_or(""), {.rule = rule, .rule_folders = folders});
     if (rows) { // Reading it again with the size as its rule's suffix centres the pattern, and checks that it fits.
         const cellwise::io::Bounds bounds{.extent = {*rows, *cols}, .torus = file.bounds && file.bounds->torus};
         const std::string text = compiled::format_pattern(file, {cellwise::io::PatternFormat::macrocell});
-        file = compiled::parse_pattern(text, {.rule = to_string(file.rule) + to_string(bounds)});
+        file =
+            compiled::parse_any_pattern(text, {.rule = to_string(file.rule) + to_string(bounds), .rules = {file.rule}});
     }
     Editor editor(file, {.source = path.value_or(""),
                          .recovery_folder = recovery_folder(),
-                         .seed = seed ? *seed : std::random_device{}()});
+                         .seed = seed ? *seed : std::random_device{}(),
+                         .rule_folders = folders});
     const std::string title = path ? cellwise::io::printable(*path) + " - Life editor" : "Life editor";
     run(editor, *support::open_window({.title = title, .size = usual_size, .close_on_signal = true}));
     if (!editor.message().text.empty()) {

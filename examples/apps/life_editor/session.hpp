@@ -13,6 +13,7 @@ struct Arguments {
     std::optional<std::int64_t> rows;
     std::optional<std::int64_t> cols;
     std::optional<std::string> rule;
+    std::optional<std::string> rule_folder;
     std::optional<std::int64_t> seed;
 };
 

@@ -1,5 +1,7 @@
 #include "life_editor/universe.hpp"
+#include "support/compiled/pattern_file.hpp"
 #include "support/compiled/plane.hpp"
+#include "support/life/rules.hpp"
 #include "support/memory.hpp"
 
 #include <algorithm>
@@ -12,6 +14,7 @@ namespace editor {
 namespace {
 
 using cw::life::Box;
+using cw::life::MultiStatePattern;
 using cw::life::Pattern;
 
 /// The dead cells that are put around a dense plane, so that it runs as many generations before its board is checked.
@@ -32,6 +35,10 @@ bool is_dense(const Box& box, std::optional<std::uint64_t> population) {
     const bool central = std::max(std::abs(box.corner.row), std::abs(box.corner.col)) < coordinate_limit / 2;
     return central && population >= least_population && cells <= most_cells &&
            cells <= most_cells_per_live_cell * static_cast<double>(*population);
+}
+
+std::uint64_t live_cells(const States& states) {
+    return states.size() - static_cast<std::uint64_t>(std::count(states.begin(), states.end(), std::uint8_t{0}));
 }
 
 Box live_box(const Board& board) {
@@ -97,16 +104,22 @@ std::uint64_t Snapshot::bytes() const {
     if (const Board* board = std::get_if<Board>(&cells)) {
         return static_cast<std::uint64_t>(board->grid.rows()) * board->grid.words(0).size_bytes();
     }
-    return std::get<Pattern>(cells).memory_used();
+    const States* states = std::get_if<States>(&cells);
+    return states != nullptr ? states->size() : std::get<MultiStatePattern>(cells).memory_used();
 }
 
-Universe::Universe(const cw::io::PatternFile& file)
+Universe::Universe(const cw::io::AnyPatternFile& file)
     : rule_(file.rule), bounds_(file.bounds), stepper_(rule_, bounds_ && bounds_->torus), generation_(file.generation) {
     if (bounds_) {
         constexpr double copies = 5; // the board, the stepper's, a new soup, and one each to undo and redo
         const cw::Extent extent = bounds_->extent;
-        support::require_memory(support::grid_bytes(extent, copies / 8), "a " + to_string(extent) + " board");
-        use_board({cw::io::bounded_board(file.pattern, *bounds_)});
+        const double bytes_per_cell = support::runs_on_bits(rule_) ? copies / 8 : copies;
+        support::require_memory(support::grid_bytes(extent, bytes_per_cell), "a " + to_string(extent) + " board");
+        if (uses_bytes()) {
+            use_bytes(compiled::bounded_board(file.pattern, *bounds_));
+        } else {
+            use_board({cw::io::bounded_board(file.pattern.occupied(), *bounds_)});
+        }
     } else {
         use_plane(file.pattern);
         choose_engine();
@@ -116,7 +129,7 @@ Universe::Universe(const cw::io::PatternFile& file)
 std::optional<std::uint64_t> Universe::population() const {
     if (!counted_) {
         try {
-            population_ = plane_ ? plane_->population() : board_.grid.population();
+            population_ = plane_ ? plane_->population() : uses_bytes() ? live_cells(bytes_) : board_.grid.population();
         } catch (const std::overflow_error&) {
             population_.reset();
         }
@@ -136,23 +149,25 @@ std::optional<cw::Position> Universe::land(cw::Position p) const {
     return std::abs(p.row) < coordinate_limit && std::abs(p.col) < coordinate_limit ? std::optional(p) : std::nullopt;
 }
 
-bool Universe::test(cw::Position p) const {
-    if (plane_) {
-        return plane_->test(p);
+std::uint8_t Universe::state(cw::Position p) const {
+    if (plane_ || uses_bytes()) {
+        return plane_ ? plane_->state(p) : bytes_[p];
     }
     const cw::Position local = cw::Position{} + (p - board_.origin);
-    return board_.grid.extent().contains(local) && board_.grid[local];
+    return board_.grid.extent().contains(local) && board_.grid[local] ? 1 : 0;
 }
 
-void Universe::set(cw::Position p, bool alive) {
+void Universe::set(cw::Position p, std::uint8_t state) {
     const cw::Position local = cw::Position{} + (p - board_.origin);
-    if (!plane_ && !board_.grid.extent().contains(local)) {
+    if (!plane_ && !bounds_ && !board_.grid.extent().contains(local)) {
         use_plane(pattern());
     }
     if (plane_) {
-        compiled::set(*plane_, p, alive);
+        compiled::set_state(*plane_, p, state);
+    } else if (uses_bytes()) {
+        bytes_[p] = state;
     } else {
-        board_.grid.set(local, alive);
+        board_.grid.set(local, state != 0);
     }
     safe_generations_ = 0;
     edited_ = true;
@@ -160,7 +175,9 @@ void Universe::set(cw::Position p, bool alive) {
 }
 
 void Universe::clear() {
-    if (bounds_) {
+    if (uses_bytes()) {
+        use_bytes(States(bounds_->extent));
+    } else if (bounds_) {
         use_board({cw::BitGrid(bounds_->extent)});
     } else {
         use_plane({});
@@ -168,11 +185,13 @@ void Universe::clear() {
     generation_ = 0;
 }
 
-void Universe::replace(cw::BitGrid cells, cw::Position corner) {
-    if (bounds_) {
+void Universe::replace(cw::BitGrid cells, cw::Position corner, std::uint8_t state) {
+    if (uses_bytes()) {
+        use_bytes(cells.to_grid(state));
+    } else if (bounds_) {
         use_board({std::move(cells)});
     } else {
-        use_plane(Pattern(cells, corner));
+        use_plane(state == 1 ? Pattern(cells, corner) : compiled::make_pattern(cells.to_grid(state), corner));
         choose_engine();
     }
     generation_ = 0;
@@ -191,7 +210,7 @@ void Universe::advance(std::uint64_t generations) {
         if (plane_) {
             compiled::advance(*plane_, batch);
         } else {
-            stepper_.advance(board_.grid, batch);
+            uses_bytes() ? stepper_.advance(bytes_, batch) : stepper_.advance(board_.grid, batch);
             safe_generations_ -= std::min(batch, safe_generations_);
             generation_ += batch;
         }
@@ -201,7 +220,7 @@ void Universe::advance(std::uint64_t generations) {
 
 void Universe::choose_engine() {
     // A plane that grows dense by itself is usually regular, as a breeder is, and HashLife is best left to run it.
-    if (plane_ ? !std::exchange(edited_, false) : safe_generations_ > 0) {
+    if (!support::runs_on_bits(rule_) || (plane_ ? !std::exchange(edited_, false) : safe_generations_ > 0)) {
         return;
     }
     const Box box = occupied();
@@ -212,14 +231,15 @@ void Universe::choose_engine() {
         return;
     }
     if (plane_ || clearance(board_, box) < least_clearance) {
-        use_board(plane_ ? with_margin(compiled::pattern_of(*plane_), box) : with_margin(board_, box));
+        use_board(plane_ ? with_margin(pattern().occupied(), box) : with_margin(board_, box));
     }
     safe_generations_ = static_cast<std::uint64_t>(clearance(board_, box));
 }
 
 support::Shades Universe::shade(const support::Blocks& blocks) const {
     if (!plane_) {
-        return support::shade(board_.grid, blocks, board_.origin);
+        return uses_bytes() ? support::highest_states(bytes_, blocks)
+                            : support::shade(board_.grid, blocks, board_.origin);
     }
     const support::Blocks whole =
         support::blocks_over({1 - coordinate_limit, 1 - coordinate_limit}, {plane_side, plane_side}, blocks.shift);
@@ -228,41 +248,52 @@ support::Shades Universe::shade(const support::Blocks& blocks) const {
         return support::Shades(blocks.extent);
     }
     const cw::Position corner{seen.first.row << seen.shift, seen.first.col << seen.shift};
-    const cw::BitGrid bits = plane_->window(corner, seen.extent, seen.shift);
-    return support::shade(bits, {cw::Position{} + (blocks.first - seen.first), blocks.extent, 0});
+    const support::Blocks local{cw::Position{} + (blocks.first - seen.first), blocks.extent, 0};
+    return has_two_states()
+               ? support::shade(plane_->window(corner, seen.extent, seen.shift), local)
+               : support::highest_states(compiled::states(*plane_, corner, seen.extent, seen.shift), local);
 }
 
 Snapshot Universe::snapshot() const {
-    return plane_ ? Snapshot{pattern(), generation()} : Snapshot{board_, generation_};
+    return plane_         ? Snapshot{pattern(), generation()}
+           : uses_bytes() ? Snapshot{bytes_, generation_}
+                          : Snapshot{board_, generation_};
 }
 
 void Universe::restore(const Snapshot& snapshot) {
     if (const Board* board = std::get_if<Board>(&snapshot.cells)) {
         use_board(*board);
+    } else if (const States* states = std::get_if<States>(&snapshot.cells)) {
+        use_bytes(*states);
     } else {
-        use_plane(std::get<Pattern>(snapshot.cells));
+        use_plane(std::get<MultiStatePattern>(snapshot.cells));
     }
     generation_ = snapshot.generation;
 }
 
-cw::io::PatternFile Universe::to_file() const {
-    return {.pattern = bounds_ ? cw::io::bounded_pattern(board_.grid) : pattern(),
-            .rule = rule_,
-            .bounds = bounds_,
-            .generation = generation()};
+cw::io::AnyPatternFile Universe::to_file() const {
+    return {.pattern = pattern(), .rule = rule_, .bounds = bounds_, .generation = generation()};
 }
 
-Pattern Universe::pattern() const {
-    return plane_ ? compiled::pattern_of(*plane_) : Pattern(board_.grid, board_.origin);
+MultiStatePattern Universe::pattern() const {
+    if (bounds_) {
+        return uses_bytes() ? compiled::bounded_pattern(bytes_) : compiled::bounded_pattern(board_.grid);
+    }
+    return plane_ ? compiled::states(*plane_) : Pattern(board_.grid, board_.origin);
 }
 
-void Universe::use_plane(const Pattern& cells) {
+void Universe::use_plane(const MultiStatePattern& cells) {
     cw::life::Plane plane = compiled::make_plane(rule_, cells);
     generation_ = generation();
     plane_ = std::move(plane);
     board_ = {};
     counted_ = false;
     edited_ = true;
+}
+
+void Universe::use_bytes(States cells) {
+    bytes_ = std::move(cells);
+    counted_ = false;
 }
 
 void Universe::use_board(Board board) {

@@ -1,6 +1,7 @@
 // life_run's pictures of the unbounded plane.
 #pragma once
 
+#include "support/compiled/pattern_file.hpp"
 #include "support/compiled/plane.hpp"
 
 #include <cellwise/grid/grid.hpp>
@@ -35,7 +36,7 @@ public:
             frames_.push_back({cellwise::life::Pattern(plane.window(first, box.extent, shift), box.corner), shift});
         } else {
             const auto states = compiled::states(plane, first, box.extent, shift);
-            frames_.push_back({cellwise::life::MultiStatePattern(states, box.corner), shift});
+            frames_.push_back({compiled::make_pattern(states, box.corner), shift});
         }
     }
 
@@ -48,7 +49,7 @@ public:
         const int further = all.shift() - frames_[index].shift;
         const cellwise::life::MultiStatePattern& cells = frames_[index].cells;
         const cellwise::Offset corner = cells.bounding_box().corner - cellwise::Position{};
-        const cellwise::Grid<std::uint8_t> states = cells.to_grid();
+        const cellwise::Grid<std::uint8_t> states = compiled::to_grid(cells);
         cellwise::Grid<std::uint8_t> shown(view.extent.rows + 2 * margin, view.extent.cols + 2 * margin);
         for (const cellwise::Position p : cells.occupied().cells()) {
             shown[{(p.row >> further) - view.corner.row + margin, (p.col >> further) - view.corner.col + margin}] =

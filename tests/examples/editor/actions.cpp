@@ -7,7 +7,7 @@ TEST_CASE("a click turns a cell on and off, and a drag paints a line with no gap
         Fixture ui({.bounds = bounds});
         const editor::Universe& universe = ui.editor.universe();
         ui.click({2, 3});
-        CHECK(universe.test({2, 3}));
+        CHECK(universe.state({2, 3}) == 1);
         ui.click({2, 3});
         CHECK(universe.population() == 0);
 
@@ -75,7 +75,7 @@ TEST_CASE("a run keeps to its speed, waits for a stroke, and is undone as a whol
     ui.editor.release();
     CHECK(ui.editor.tick(Seconds(1)) > 0);
     ui.push("Undo");
-    CHECK(ui.editor.universe().test({-9, -9}));
+    CHECK(ui.editor.universe().state({-9, -9}) == 1);
     ui.push("Undo");
     CHECK(ui.cells() == before_stroke);
     ui.push("Undo");
@@ -127,7 +127,7 @@ TEST_CASE("a stamp wraps around a torus, and is refused where it does not fit") 
     torus.push("blinker");
     torus.click({0, 0});
     CHECK(torus.editor.universe().population() == 3);
-    CHECK(torus.editor.universe().test({0, 7}));
+    CHECK(torus.editor.universe().state({0, 7}) == 1);
     torus.push("pulsar");
     torus.click({4, 4});
     CHECK(torus.editor.message().text == "Not stamped: pulsar needs 13 x 13 cells, and does not fit there");

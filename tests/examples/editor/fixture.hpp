@@ -4,6 +4,7 @@
 #include "life_editor/controls.hpp"
 #include "life_editor/drawing.hpp"
 #include "life_editor/editor.hpp"
+#include "support/compiled/pattern_file.hpp"
 #include "support/scratch.hpp"
 #include "support/test.hpp"
 
@@ -17,10 +18,12 @@ using support::Event;
 using support::Point;
 
 struct Fixture {
-    explicit Fixture(const cw::io::PatternFile& file = {}, const std::string& source = "work.rle")
-        : editor(file, {.source = scratch / source, .recovery_folder = scratch / "recovery"}) {}
+    explicit Fixture(const cw::io::AnyPatternFile& file = {}, const std::string& source = "work.rle")
+        : editor(file, {.source = scratch / source,
+                        .recovery_folder = scratch / "recovery",
+                        .rule_folders = {scratch.folder()}}) {}
 
-    [[nodiscard]] Pattern cells() const { return editor.universe().to_file().pattern; }
+    [[nodiscard]] Pattern cells() const { return editor.universe().to_file().pattern.occupied(); }
 
     /// The middle of a cell that is in sight.
     [[nodiscard]] Point pixel_of(cw::Position cell) const { return editor.view().rect_of({cell, {1, 1}, 0}).centre(); }

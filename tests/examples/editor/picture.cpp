@@ -47,7 +47,7 @@ TEST_CASE("at every zoom, each pixel shows the cell that a click there would cha
             for (int sample = 0; sample < 500; ++sample) {
                 const Point pixel{static_cast<int>(rng.randint(0, view.area().right() - 1)),
                                   static_cast<int>(rng.randint(view.area().y + 10, view.area().bottom() - 1))};
-                const bool alive = ui.editor.universe().test(view.cell_at(pixel));
+                const bool alive = ui.editor.universe().state(view.cell_at(pixel)) != 0;
                 wrong += picture.at(pixel) != theme::grid_line && (picture.at(pixel) == theme::live) != alive ? 1 : 0;
             }
             CHECK(wrong == 0);
@@ -94,14 +94,20 @@ TEST_CASE("panning moves the picture with the pointer, and draws nothing") {
 }
 
 TEST_CASE("buttons stay apart and in the window at any size, and tiny windows can be drawn") {
-    Fixture ui({.pattern = Pattern("OOO")});
+    Fixture ui(compiled::parse_any_pattern("x = 3, y = 1, rule = /2/256\n3A!"));
     for (const support::Size size : {support::Size{320, 228}, {800, 600}, {3840, 2160}, {600, 1400}}) {
-        const editor::Layout layout(size);
-        for (const editor::Button& button : layout.buttons) {
-            CHECK(layout.button_at({button.rect.x, button.rect.y}) == &button);
-            CHECK(button.rect.right() <= size.width);
-            CHECK(button.rect.bottom() <= layout.status.y);
-            CHECK(overlap(button.rect, layout.board).empty());
+        for (const int states : {2, 3, 29, 256}) {
+            const editor::Layout layout(size, states);
+            for (const editor::Rect swatch : layout.swatches) {
+                CHECK((layout.sidebar.contains(swatch.centre()) && !swatch.empty() &&
+                       layout.button_at(swatch.centre()) == nullptr));
+            }
+            for (const editor::Button& button : layout.buttons) {
+                CHECK(layout.button_at({button.rect.x, button.rect.y}) == &button);
+                CHECK(button.rect.right() <= size.width);
+                CHECK(button.rect.bottom() <= layout.status.y);
+                CHECK(overlap(button.rect, layout.board).empty());
+            }
         }
     }
     for (const support::Size size : {support::Size{1, 1}, {7, 300}, {300, 7}}) {

@@ -1,5 +1,4 @@
 #include "examples/editor/fixture.hpp"
-#include "support/compiled/pattern_file.hpp"
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -8,16 +7,16 @@
 #include <filesystem>
 
 namespace fs = std::filesystem;
-using compiled::read_pattern;
+using compiled::read_any_pattern;
 
 TEST_CASE("saving keeps the rule, the board, the position, the generation and the comments") {
     for (const std::string suffix : {"", ":T40,30", ":P41,31"}) {
-        const auto file = compiled::parse_pattern("#CXRLE Pos=-7,5 Gen=12\n#C A note\nx = 3, y = 1, rule = B36/S23" +
-                                                  suffix + "\n3o!");
+        const auto file = compiled::parse_any_pattern(
+            "#CXRLE Pos=-7,5 Gen=12\n#C A note\nx = 3, y = 1, rule = B36/S23" + suffix + "\n3o!");
         Fixture ui(file);
         ui.push("Step");
         ui.push("Save");
-        const auto saved = read_pattern(ui.scratch / "work.rle");
+        const auto saved = read_any_pattern(ui.scratch / "work.rle");
         CHECK(saved.pattern == Pattern("O/O/O").translated({4, -6}));
         CHECK(saved.rule == file.rule);
         CHECK(saved.bounds == file.bounds);
@@ -33,10 +32,10 @@ TEST_CASE("a source that is not RLE is left alone, and so is any other file") {
     for (const cw::Position cell : {cw::Position{3, 3}, {5, 5}}) {
         ui.click(cell);
         ui.push("Save");
-        CHECK(read_pattern(ui.scratch / "gun-2.rle").pattern == ui.cells());
+        CHECK(read_any_pattern(ui.scratch / "gun-2.rle").pattern == ui.cells());
     }
-    CHECK(read_pattern(ui.scratch / "gun.cells.gz").pattern == Pattern("OOO"));
-    CHECK(read_pattern(ui.scratch / "gun.rle").pattern == Pattern("O"));
+    CHECK(read_any_pattern(ui.scratch / "gun.cells.gz").pattern == Pattern("OOO"));
+    CHECK(read_any_pattern(ui.scratch / "gun.rle").pattern == Pattern("O"));
 }
 
 TEST_CASE("a macrocell pattern that RLE cannot hold is opened, drawn and saved whole") {
@@ -44,12 +43,12 @@ TEST_CASE("a macrocell pattern that RLE cannot hold is opened, drawn and saved w
     for (int level = 4; level <= 50; ++level) {
         text += fmt::format("{0} {1} {1} {1} {1}\n", level, level - 3);
     }
-    const auto file = compiled::parse_pattern(text);
+    const auto file = compiled::parse_any_pattern(text);
     Fixture ui(file);
     CHECK(ui.editor.universe().population() == std::nullopt);
     CHECK(ui.picture().at(ui.controls.layout().board.centre()) != 0xffffff);
     ui.push("Save");
-    CHECK(read_pattern(ui.scratch / "work.mc").pattern == file.pattern);
+    CHECK(read_any_pattern(ui.scratch / "work.mc").pattern == file.pattern);
     CHECK_FALSE(exists(ui.scratch / "work.rle"));
 }
 
@@ -80,7 +79,7 @@ TEST_CASE("a save that runs out of room leaves the old file whole") {
     REQUIRE(setrlimit(RLIMIT_FSIZE, &usual) == 0);
 
     CHECK(ui.editor.message().is_error);
-    CHECK(read_pattern(ui.scratch / "work.rle").pattern == Pattern("OOO"));
+    CHECK(read_any_pattern(ui.scratch / "work.rle").pattern == Pattern("OOO"));
 }
 
 TEST_CASE("Quit keeps unsaved work, and asks first if it cannot") {
@@ -93,7 +92,7 @@ TEST_CASE("Quit keeps unsaved work, and asks first if it cannot") {
     }
     SUBCASE("unsaved") {
         ui.controls.handle({.kind = Event::Kind::close});
-        CHECK(read_pattern(ui.scratch / "recovery/unsaved-1.rle").pattern == ui.cells());
+        CHECK(read_any_pattern(ui.scratch / "recovery/unsaved-1.rle").pattern == ui.cells());
     }
     SUBCASE("nowhere to keep it") {
         cw::io::detail::write_file(ui.scratch / "recovery", "a file, where a folder is needed");

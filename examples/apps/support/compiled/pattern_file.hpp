@@ -4,17 +4,11 @@
 
 #include <cellwise/io/any_pattern_file.hpp>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace compiled {
-
-cellwise::io::PatternFile read_pattern(const std::string& path, const cellwise::io::ReadPatternOptions& options = {});
-cellwise::io::PatternFile parse_pattern(std::string_view bytes, const cellwise::io::ReadPatternOptions& options = {});
-
-void write_pattern(const std::string& path, const cellwise::io::PatternFile& file,
-                   const cellwise::io::WritePatternOptions& options = {});
-std::string format_pattern(const cellwise::io::PatternFile& file, const cellwise::io::WritePatternOptions& options);
 
 cellwise::io::AnyPatternFile read_any_pattern(const std::string& path,
                                               const cellwise::io::ReadAnyPatternOptions& options = {});
@@ -24,5 +18,14 @@ cellwise::io::AnyPatternFile parse_any_pattern(std::string_view bytes,
 void write_pattern(const std::string& path, const cellwise::io::AnyPatternFile& file,
                    const cellwise::io::WritePatternOptions& options = {});
 std::string format_pattern(const cellwise::io::AnyPatternFile& file, const cellwise::io::WritePatternOptions& options);
+
+cellwise::Grid<std::uint8_t> bounded_board(const cellwise::life::MultiStatePattern& pattern,
+                                           const cellwise::io::Bounds& bounds);
+cellwise::life::MultiStatePattern bounded_pattern(const cellwise::Grid<std::uint8_t>& board);
+cellwise::life::Pattern bounded_pattern(const cellwise::BitGrid& board);
+
+/// `MultiStatePattern(grid, corner)`, and `pattern.to_grid()`.
+cellwise::life::MultiStatePattern make_pattern(const cellwise::Grid<std::uint8_t>& grid, cellwise::Position corner);
+cellwise::Grid<std::uint8_t> to_grid(const cellwise::life::MultiStatePattern& pattern);
 
 } // namespace compiled

@@ -13,9 +13,7 @@ void advance(cw::life::Plane& plane, std::uint64_t generations, const cw::OnProg
     plane.advance(generations, on_progress);
 }
 
-void set(cw::life::Plane& plane, cw::Position cell, bool alive) { plane.set(cell, alive); }
-
-cw::life::Pattern pattern_of(const cw::life::Plane& plane) { return plane.pattern(); }
+void set_state(cw::life::Plane& plane, cw::Position cell, int state) { plane.set_state(cell, state); }
 
 cw::life::MultiStatePattern states(const cw::life::Plane& plane) { return plane.states(); }
 

@@ -14,11 +14,8 @@ cellwise::life::Plane make_plane(const cellwise::life::AnyRule& rule, const cell
 /// `plane.advance(generations, on_progress)`.
 void advance(cellwise::life::Plane& plane, std::uint64_t generations, const cellwise::OnProgress& on_progress = {});
 
-/// `plane.set(cell, alive)`.
-void set(cellwise::life::Plane& plane, cellwise::Position cell, bool alive);
-
-/// `plane.pattern()`.
-cellwise::life::Pattern pattern_of(const cellwise::life::Plane& plane);
+/// `plane.set_state(cell, state)`.
+void set_state(cellwise::life::Plane& plane, cellwise::Position cell, int state);
 
 /// `plane.states()`, and `plane.states(corner, extent, shift)`.
 cellwise::life::MultiStatePattern states(const cellwise::life::Plane& plane);

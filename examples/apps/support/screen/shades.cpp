@@ -124,4 +124,28 @@ Shades shade(const cellwise::BitGrid& board, const Blocks& blocks, cellwise::Pos
     return shades;
 }
 
+cellwise::Grid<std::uint8_t> highest_states(const cellwise::Grid<std::uint8_t>& board, const Blocks& blocks) {
+    cellwise::Grid<std::uint8_t> states(blocks.extent);
+    const int shift = blocks.shift;
+    const Blocks seen = overlap(blocks, blocks_over({}, board.extent(), shift));
+    if (board.empty() || seen.extent.size() == 0) {
+        return states;
+    }
+    const auto [top, bottom] = cells_of(seen.first.row, seen.first.row + seen.extent.rows, shift, 0, board.rows());
+    const auto [left, right] = cells_of(seen.first.col, seen.first.col + seen.extent.cols, shift, 0, board.cols());
+    constexpr std::int64_t cells_per_frame = std::int64_t{1} << 23; // which take a few milliseconds to read
+    const std::int64_t stride =
+        std::min(1 + ((bottom - top) * (right - left) - 1) / cells_per_frame, std::int64_t{1} << shift);
+    const std::int64_t first_col = blocks.first.col;
+    for (std::int64_t row = top; row < bottom; row += stride) {
+        const std::uint8_t* const cells = board.row(row).data();
+        std::uint8_t* const out = states.row((row >> shift) - blocks.first.row).data();
+        for (std::int64_t col = left; col < right; ++col) {
+            std::uint8_t& block = out[(col >> shift) - first_col];
+            block = std::max(block, cells[col]);
+        }
+    }
+    return states;
+}
+
 } // namespace support

@@ -28,4 +28,8 @@ Blocks overlap(const Blocks& a, const Blocks& b);
 /// set by the number of blocks: where they span more than some 10^8 cells, it reads only a sample of the rows.
 Shades shade(const cellwise::BitGrid& board, const Blocks& blocks, cellwise::Position origin = {});
 
+/// The highest state in each of `blocks`, for a board whose top left cell is (0, 0). Where they span more than some
+/// 10^7 cells, it reads only a sample of the rows.
+cellwise::Grid<std::uint8_t> highest_states(const cellwise::Grid<std::uint8_t>& board, const Blocks& blocks);
+
 } // namespace support

@@ -65,6 +65,8 @@ int us_character(SDL_Scancode place) {
     switch (place) {
     case SDL_SCANCODE_COMMA: return ',';
     case SDL_SCANCODE_PERIOD: return '.';
+    case SDL_SCANCODE_LEFTBRACKET: return '[';
+    case SDL_SCANCODE_RIGHTBRACKET: return ']';
     default: return place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z ? 'a' + (place - SDL_SCANCODE_A) : 0;
     }
 }
