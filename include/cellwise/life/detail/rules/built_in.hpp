@@ -1,4 +1,5 @@
-// The multi-state rules that are known by name. They are written as a user would write them.
+// The multi-state rules that are known by name. They are functors like a user's, but avoid comparing the centre
+// with one state after another: that becomes a `switch`, which clang cannot vectorise.
 #pragma once
 
 #include <cellwise/life/automaton.hpp>
@@ -15,10 +16,11 @@ struct Wireworld {
     enum State : std::uint8_t { blank, head, tail, wire };
 
     std::uint8_t operator()(const Neighbourhood<std::uint8_t>& cells) const {
-        const int heads = cells.count(head);
-        const State on_wire = heads == 1 || heads == 2 ? head : wire;
+        const auto heads = static_cast<std::uint8_t>(cells.count(head));
         const std::uint8_t centre = cells.centre();
-        return centre == wire ? on_wire : centre == head ? tail : centre == tail ? wire : blank;
+        const std::uint8_t cooled = centre == blank ? centre : static_cast<std::uint8_t>(centre + 1);
+        const std::uint8_t on_wire = heads == 1 || heads == 2 ? head : wire;
+        return centre < wire ? cooled : on_wire;
     }
 };
 
@@ -27,14 +29,22 @@ struct LifeHistory {
     enum State : std::uint8_t { never_alive, alive, once_alive, marked_alive, marked_dead, first_alive, wall };
 
     std::uint8_t operator()(const Neighbourhood<std::uint8_t>& cells) const {
-        const int count = cells.count(alive) + cells.count(marked_alive) + cells.count(first_alive);
+        std::uint8_t count = 0;
+        std::uint8_t highest = 0;
+        const auto add = [&](std::uint8_t state) {
+            count += state & 1U;
+            highest = state > highest ? state : highest;
+        };
+        add(cells[{-1, -1}]), add(cells[{-1, 0}]), add(cells[{-1, 1}]), add(cells[{0, -1}]);
+        add(cells[{0, 1}]), add(cells[{1, -1}]), add(cells[{1, 0}]), add(cells[{1, 1}]);
+
         const std::uint8_t centre = cells.centre();
-        const bool marked = centre >= marked_alive;
-        if (centre % 2 == 1) { // A wall kills the cells beside it, but does not prevent a birth.
-            const bool survives = (count == 2 || count == 3) && cells.count(wall) == 0;
-            return survives ? centre : marked ? std::uint8_t{marked_dead} : std::uint8_t{once_alive};
-        }
-        return count != 3 || centre == wall ? centre : marked ? std::uint8_t{marked_alive} : std::uint8_t{alive};
+        const std::uint8_t dead = centre >= marked_alive ? marked_dead : once_alive;
+        const std::uint8_t born = centre >= marked_alive ? marked_alive : alive;
+        // A wall kills the cells beside it, but does not prevent a birth.
+        const std::uint8_t if_alive = (count == 2 || count == 3) && highest < wall ? centre : dead;
+        const std::uint8_t if_dead = count == 3 && centre < wall ? born : centre;
+        return centre % 2 == 1 ? if_alive : if_dead;
     }
 };
 

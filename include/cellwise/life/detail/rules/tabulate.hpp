@@ -63,15 +63,21 @@ private:
     ExtendedGrid<T> view_;
 };
 
-/// The table of a rule with two states and a radius of 1, whatever its form.
-inline std::optional<TwoStateTable> two_state_table(const RuleData& rule) {
-    if (rule.states != 2 || rule.radius != 1) {
-        return std::nullopt;
-    }
+/// The table of a rule of radius 1 whose form shows that it is a Generations rule, as every rule of two states is.
+inline std::optional<TwoStateTable> generations_table(const RuleData& rule) {
     if (const auto* table = std::get_if<TwoStateTable>(&rule.form)) {
         return *table;
     }
-    return Probe(2, 1).table([&](const Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); });
+    if (rule.radius != 1 || (rule.states != 2 && !std::holds_alternative<RangeRule>(rule.form))) {
+        return std::nullopt;
+    }
+    const auto next = [&](const Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); };
+    return Probe(rule.states, 1).table(next);
+}
+
+/// The table of a rule with two states and a radius of 1, whatever its form.
+inline std::optional<TwoStateTable> two_state_table(const RuleData& rule) {
+    return rule.states == 2 ? generations_table(rule) : std::nullopt;
 }
 
 /// Up to this many states, a functor of radius 1 can be asked about all its cases in a few milliseconds.
