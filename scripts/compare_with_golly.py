@@ -19,7 +19,8 @@ import tempfile
 EXTENSIONS = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".zip")
 # What life_run says of a rule, grid or format that it does not run.
 REFUSAL = re.compile(
-    r"zip archive|compiled into Golly|is a B0 rule|is on a (Klein bottle|cross-surface|sphere|shifted torus)|endless tube"
+    r"zip archive|compiled into Golly|is a B0 rule|endless tube"
+    r"|is on a (Klein bottle|cross-surface|sphere|shifted torus)"
 )
 LARGER_THAN_LIFE = "Larger than Life"
 
@@ -74,7 +75,8 @@ class Quadtrees:
                 squares.append(self.join(*(parts if level == 1 else (squares[part] for part in parts))))
         nw, ne, sw, se = self.quadrants[squares[-1]]
         for _ in range(level, root_level):
-            nw, ne, sw, se = self.join(0, 0, 0, nw), self.join(0, 0, ne, 0), self.join(0, sw, 0, 0), self.join(se, 0, 0, 0)
+            nw, ne = self.join(0, 0, 0, nw), self.join(0, 0, ne, 0)
+            sw, se = self.join(0, sw, 0, 0), self.join(se, 0, 0, 0)
         return self.join(nw, ne, sw, se)
 
 
@@ -91,7 +93,8 @@ def rle_runs(lines):
 def golly_box(bgolly, path, generations, folder):
     """The bounding box as life_run prints it, for bgolly leaves the position out of RLE."""
     (folder / "script").write_text(f"step {generations}\nedges\nquit\n")
-    edges = re.search(r"Bounding box (\S+) (\S+) \.\. (\S+) (\S+)", run(*bgolly, "--exec", folder / "script", path).stdout)
+    log = run(*bgolly, "--exec", folder / "script", path)
+    edges = re.search(r"Bounding box (\S+) (\S+) \.\. (\S+) (\S+)", log.stdout)
     left, top, right, bottom = (int(edge.replace(",", "")) for edge in edges.groups())
     return f"{bottom - top + 1} x {right - left + 1} at ({top}, {left})"
 

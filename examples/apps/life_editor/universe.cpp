@@ -38,7 +38,17 @@ bool is_dense(const Box& box, std::optional<std::uint64_t> population) {
 }
 
 std::uint64_t live_cells(const States& states) {
-    return states.size() - static_cast<std::uint64_t>(std::count(states.begin(), states.end(), std::uint8_t{0}));
+    constexpr std::size_t run = 128; // A loop of fixed length, whose count fits a byte, is vectorised at -O2.
+    const std::uint8_t* cells = states.data();
+    std::uint64_t dead = 0;
+    for (std::size_t runs = states.size() / run; runs > 0; --runs, cells += run) {
+        std::uint8_t in_run = 0;
+        for (std::size_t i = 0; i < run; ++i) {
+            in_run = static_cast<std::uint8_t>(in_run + (cells[i] == 0 ? 1 : 0));
+        }
+        dead += in_run;
+    }
+    return states.size() - dead - static_cast<std::uint64_t>(std::count(cells, states.end(), 0));
 }
 
 Box live_box(const Board& board) {

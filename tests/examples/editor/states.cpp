@@ -111,7 +111,7 @@ TEST_CASE("a dense plane is packed only under a rule of two states and radius 1"
         cw::io::AnyPatternFile file = empty_under(rule);
         file.pattern = soup;
         editor::Universe plane(file);
-        file.bounds = {{620, 820}};
+        file.bounds = cw::io::Bounds{{620, 820}};
         editor::Universe board(file);
         plane.advance(2);
         board.advance(2);

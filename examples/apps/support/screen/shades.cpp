@@ -140,9 +140,13 @@ cellwise::Grid<std::uint8_t> highest_states(const cellwise::Grid<std::uint8_t>& 
     for (std::int64_t row = top; row < bottom; row += stride) {
         const std::uint8_t* const cells = board.row(row).data();
         std::uint8_t* const out = states.row((row >> shift) - blocks.first.row).data();
-        for (std::int64_t col = left; col < right; ++col) {
-            std::uint8_t& block = out[(col >> shift) - first_col];
-            block = std::max(block, cells[col]);
+        for (std::int64_t col = left; col < right;) {
+            const std::int64_t block = col >> shift;
+            std::uint8_t highest = out[block - first_col];
+            for (const std::int64_t end = std::min(right, (block + 1) << shift); col < end; ++col) {
+                highest = std::max(highest, cells[col]);
+            }
+            out[block - first_col] = highest;
         }
     }
     return states;
