@@ -22,11 +22,12 @@ inline bool has_golly() {
 }
 
 struct GollyOptions {
-    std::string algorithm = "QuickLife"; // or HashLife
+    std::string algorithm = "QuickLife"; // or HashLife, Generations, Larger than Life, RuleLoader
     std::uint64_t generations = 1;
     std::uint64_t step = 0;      // 0: all the generations in one step
     std::uint64_t megabytes = 0; // 0: bgolly's own limit
     bool keep_cells = false;
+    std::string rule_folder = "/usr/share/golly/Rules/"; // for RuleLoader
 };
 
 struct GollyRun {
@@ -42,8 +43,11 @@ inline std::string temporary_rle(const std::string& name) {
 
 inline GollyRun run_golly(const std::string& file, const GollyOptions& options) {
     std::ostringstream command;
-    command << "env time -f '%M kilobytes' bgolly -b -a " << options.algorithm << " -m " << options.generations
+    command << "env time -f '%M kilobytes' bgolly -b -a '" << options.algorithm << "' -m " << options.generations
             << " -i " << (options.step != 0 ? options.step : options.generations);
+    if (options.algorithm == "RuleLoader") {
+        command << " -s '" << options.rule_folder << "'";
+    }
     if (options.megabytes != 0) {
         command << " -M " << options.megabytes;
     }

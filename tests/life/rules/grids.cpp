@@ -314,8 +314,8 @@ TEST_CASE("a functor that returns a bad state in a run leaves the grid as it was
     const AnyRule rule(
         [&misbehaves](const Around& cells) { return static_cast<std::uint8_t>(misbehaves ? 9 : cells[{0, 1}]); },
         {.states = 5});
-    for (const std::int64_t cols : {5, 40}) {
-        inner::StateStepper stepper(rule, true, 3, cw::best_kernel(), 1);
+    for (const std::int64_t cols : {5, 100}) {
+        inner::StateStepper stepper(rule, false, 3, cw::best_kernel(), 1);
         const States start = state_soup({64, cols}, 5, 8);
         States grid = start;
         misbehaves = true;
@@ -323,7 +323,7 @@ TEST_CASE("a functor that returns a bad state in a run leaves the grid as it was
         CHECK(grid == start);
         misbehaves = false;
         stepper.advance(grid, 3, {});
-        CHECK(grid == by_definition(start, rule, true, 3));
+        CHECK(grid == by_definition(start, rule, false, 3));
     }
 }
 

@@ -33,7 +33,7 @@ public:
 
     /// `grid` is not empty.
     void load(const Grid<std::uint8_t>& grid) {
-        if (grid.extent() != extent_) {
+        if (grid.extent() != extent_ || is_in_step_) {
             lay_out(grid.extent());
         }
         copy_rows(grid.data(), extent_.cols, now_, stride_);
@@ -72,7 +72,18 @@ private:
     void copy_rows(const std::uint8_t* from, std::int64_t from_stride, std::uint8_t* to, std::int64_t to_stride) const {
         const auto [rows, cols] = extent_;
         for (std::int64_t r = 0; r < rows; ++r) {
-            std::copy_n(from + r * from_stride, cols, to + r * to_stride);
+            copy_row(from + r * from_stride, cols, to + r * to_stride);
+        }
+    }
+
+    /// A short row is two words that may overlap, since a call to `memcpy` would take longer than stepping it.
+    CELLWISE_INLINE static void copy_row(const std::uint8_t* from, std::int64_t cols, std::uint8_t* to) {
+        constexpr std::int64_t word = 8;
+        if (cols >= word && cols <= 2 * word) {
+            std::memcpy(to, from, word);
+            std::memcpy(to + cols - word, from + cols - word, word);
+        } else {
+            std::copy_n(from, cols, to);
         }
     }
 
@@ -112,11 +123,13 @@ private:
             wrap_edges();
         }
         const std::size_t blocks = tiles_.blocks().size();
+        is_in_step_ = true;
         workers.prepare(tiles_.cells(), static_cast<std::int64_t>(blocks));
         workers.for_each(blocks, [&](std::size_t index, std::size_t thread) {
             const Box& box = tiles_.blocks()[index];
             step_block_({now_ + offset_of(box), stride_, other_ + offset_of(box), stride_, box.extent}, thread);
         });
+        is_in_step_ = false;
         std::swap(now_, other_);
     }
 
@@ -126,6 +139,7 @@ private:
     std::int64_t threads_;
     ActiveTiles tiles_;
     std::int64_t until_update_ = 0; // generations
+    bool is_in_step_ = false;       // It stays true if a kernel throws, which may leave cells in the halo.
 
     Extent extent_;
     std::int64_t stride_ = 0;

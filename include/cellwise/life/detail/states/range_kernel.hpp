@@ -7,6 +7,7 @@
 
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
+#include <cellwise/detail/lanes.hpp>
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
@@ -17,7 +18,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <vector>
 
@@ -41,12 +41,12 @@ public:
 
     void step(const CellBlock& block, Kernel kernel) {
         // Strips of this width keep the sums in cache, and are wide beside the radius.
-        const std::int64_t strip_cols = (std::max)(std::int64_t{2048}, 8 * radius_);
-        for (std::int64_t left = 0; left < block.extent.cols; left += strip_cols) {
+        const std::int64_t most_cols = (std::max)(std::int64_t{2048}, 8 * radius_);
+        for (std::int64_t left = 0; left < block.extent.cols; left += most_cols) {
             const CellBlock strip{block.from + left, block.from_stride, block.to + left, block.to_stride,
-                                  Extent{block.extent.rows, (std::min)(strip_cols, block.extent.cols - left)}};
+                                  Extent{block.extent.rows, (std::min)(most_cols, block.extent.cols - left)}};
             clear(strip.extent.cols);
-            dispatch(kernel, [&]<class Target>(Target) { step_strip(strip); });
+            dispatch(kernel, [&]<class Target>(Target) { step_strip<Target>(strip); });
         }
     }
 
@@ -127,49 +127,57 @@ private:
         return sums(table, end.age) + radius_ + end.col;
     }
 
+    template <class Target>
     CELLWISE_INLINE void step_strip(const CellBlock strip) {
         for (std::int64_t r = -2 * radius_; r < strip.extent.rows; ++r) {
             const std::uint8_t* const entering = strip.from + (r + radius_) * strip.from_stride - radius_;
             newest_ = newest_ + 1 == ring_rows() ? 0 : newest_ + 1;
             if (is_diamond_) {
-                sum_diagonals(entering, sums(0, 1) - 1, sums(0, 0));
-                sum_diagonals(entering, sums(1, 1) + 1, sums(1, 0));
+                sum_diagonals<Target>(entering, sums(0, 1) - 1, sums(0, 0));
+                sum_diagonals<Target>(entering, sums(1, 1) + 1, sums(1, 0));
             } else {
-                sum_row(entering, sums(0, 0));
+                sum_along_row<Target>(entering, sums(0, 0));
             }
-            move_counts_down(strip.extent.cols);
+            move_counts_down<Target>(strip.extent.cols);
             if (r >= 0) {
-                apply_rule(strip.from + r * strip.from_stride, strip.to + r * strip.to_stride, strip.extent.cols);
+                apply_rule<Target>(strip.from + r * strip.from_stride, strip.to + r * strip.to_stride,
+                                   strip.extent.cols);
             }
         }
     }
 
     /// Writes `value(x)` to `out[x]`, for `cols` rounded up to whole groups. A group goes through a local array, so the
     /// compiler knows that writing it cannot change what is read.
-    template <class T, class Value>
+    template <class Target, class T, class Value>
     CELLWISE_INLINE static void write_groups(T* out, std::int64_t cols, const Value& value) {
+        using V = Lanes<T, (std::min)(Vector<T, Target>::size, group)>;
         for (std::int64_t x = 0; x < cols; x += group_cols) {
             std::array<T, group> values;
             for (std::size_t i = 0; i < group; ++i) {
                 values[i] = static_cast<T>(value(x + static_cast<std::int64_t>(i)));
             }
-            std::memcpy(out + x, values.data(), sizeof values);
+            CELLWISE_UNROLL
+            for (std::size_t i = 0; i < group; i += V::size) { // g++ would `memcpy` in pieces of 16 bytes.
+                V::load(&values[i]).store(out + x + i);
+            }
         }
     }
 
+    template <class Target>
     CELLWISE_INLINE void sum_diagonals(const std::uint8_t* cells, const Count* above, Count* out) const {
-        write_groups(out, width_, [=](std::int64_t x) { return above[x] + (cells[x] == 1 ? 1U : 0U); });
+        write_groups<Target>(out, width_, [=](std::int64_t x) { return above[x] + (cells[x] == 1 ? 1U : 0U); });
     }
 
     /// Each sum is the one 32 cells before, plus those cells. They are added up four at a time, and so no sum waits for
     /// its neighbour.
-    CELLWISE_INLINE void sum_row(const std::uint8_t* cells, Count* out) const {
+    template <class Target>
+    CELLWISE_INLINE void sum_along_row(const std::uint8_t* cells, Count* out) const {
         std::uint8_t* const alive = flags_.data() + group;
         std::uint8_t* const fours = alive + stride_;
-        write_groups(alive, width_, [=](std::int64_t x) { return cells[x] == 1; });
-        write_groups(fours, width_,
-                     [=](std::int64_t x) { return alive[x] + alive[x - 1] + alive[x - 2] + alive[x - 3]; });
-        write_groups(out, width_, [=](std::int64_t x) {
+        write_groups<Target>(alive, width_, [=](std::int64_t x) { return cells[x] == 1; });
+        write_groups<Target>(fours, width_,
+                             [=](std::int64_t x) { return alive[x] + alive[x - 1] + alive[x - 2] + alive[x - 3]; });
+        write_groups<Target>(out, width_, [=](std::int64_t x) {
             const std::uint8_t* const f = fours + x;
             const auto last_group =
                 static_cast<std::uint8_t>(f[0] + f[-4] + f[-8] + f[-12] + f[-16] + f[-20] + f[-24] + f[-28]);
@@ -178,6 +186,7 @@ private:
     }
 
     /// Segments come in pairs.
+    template <class Target>
     CELLWISE_INLINE void move_counts_down(std::int64_t cols) {
         Count* const counts = sums_.data();
         for (std::size_t i = 0; i < segments_.size(); i += 2) {
@@ -185,10 +194,11 @@ private:
             const Count* const b = sums_at(segments_[i].table, segments_[i].subtracted);
             const Count* const c = sums_at(segments_[i + 1].table, segments_[i + 1].added);
             const Count* const d = sums_at(segments_[i + 1].table, segments_[i + 1].subtracted);
-            write_groups(counts, cols, [=](std::int64_t x) { return counts[x] + a[x] - b[x] + c[x] - d[x]; });
+            write_groups<Target>(counts, cols, [=](std::int64_t x) { return counts[x] + a[x] - b[x] + c[x] - d[x]; });
         }
     }
 
+    template <class Target>
     CELLWISE_INLINE void apply_rule(const std::uint8_t* cells, std::uint8_t* out, std::int64_t cols) const {
         const Count* const counts = sums_.data();
         const auto next = [cells, counts, birth = birth_, survival = survival_, states = states_](std::int64_t x) {
@@ -204,10 +214,10 @@ private:
             return state == 0 ? born : decayed;
         };
         const std::int64_t whole = cols / group_cols * group_cols;
-        write_groups(out, whole, next);
+        write_groups<Target>(out, whole, next);
         if (whole < cols) {
             Cells rest;
-            write_groups(rest.data(), 1, [&](std::int64_t x) { return next(whole + x); });
+            write_groups<Target>(rest.data(), 1, [&](std::int64_t x) { return next(whole + x); });
             std::copy_n(rest.begin(), cols - whole, out + whole);
         }
     }

@@ -15,7 +15,6 @@
 #include <cellwise/life/detail/states/tree_kernel.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,15 +27,16 @@ namespace cellwise::life::detail {
 
 /// Throws `std::invalid_argument` if a cell is in a state that `rule` does not have.
 inline void check_states(const Grid<std::uint8_t>& grid, const RuleData& rule) {
-    std::array<std::uint8_t, 16> highest{}; // a fixed length, so that compilers use a vector
-    const std::uint8_t* cell = grid.begin();
-    for (; grid.end() - cell >= std::ptrdiff_t{highest.size()}; cell += highest.size()) {
-        for (std::size_t i = 0; i < highest.size(); ++i) {
-            highest[i] = cell[i] > highest[i] ? cell[i] : highest[i];
-        }
+    constexpr std::size_t group = 16; // At -O2, g++ vectorises a loop only if it is known to fill whole vectors.
+    const auto last_state = static_cast<std::uint8_t>(rule.states - 1);
+    const auto is_bad = [=](std::uint8_t state) { return state > last_state; };
+    std::uint8_t highest = 0;
+    const std::uint8_t* const cells = grid.data();
+    const std::size_t whole = grid.size() / group * group;
+    for (std::size_t i = 0; i < whole; ++i) {
+        highest = cells[i] > highest ? cells[i] : highest;
     }
-    const auto is_bad = [&](std::uint8_t state) { return state >= rule.states; };
-    if (std::any_of(highest.begin(), highest.end(), is_bad) || std::any_of(cell, grid.end(), is_bad)) {
+    if (is_bad(highest) || std::any_of(cells + whole, grid.end(), is_bad)) {
         const std::ptrdiff_t at = std::find_if(grid.begin(), grid.end(), is_bad) - grid.begin();
         fail({"the cell at ", Position{at / grid.cols(), at % grid.cols()}, " is in state ", grid.data()[at],
               ", but rule ", rule.name, " has only states 0 to ", rule.states - 1});
@@ -87,10 +87,25 @@ private:
             };
         }
         if (const auto* function = std::get_if<RuleFunction>(&rule.form)) {
-            return [=](const CellBlock& block, std::size_t /*thread*/) { function->step(block, kernel); };
+            return [=](const CellBlock& block, std::size_t /*thread*/) { step_function(*function, block, kernel); };
         }
         return rule.radius <= largest_16_bit_radius ? range_kernel<std::uint16_t>(rule, threads, kernel)
                                                     : range_kernel<std::uint32_t>(rule, threads, kernel);
+    }
+
+    /// A narrow grid of radius 1 is stepped as one long row, which fills vectors. The halo between its rows is computed
+    /// too, and then cleared.
+    static void step_function(const RuleFunction& function, const CellBlock& block, Kernel kernel) {
+        constexpr std::int64_t least_cols = 4; // below which most of that row is halo
+        const auto [from, stride, to, to_stride, extent] = block;
+        if (stride != extent.cols + 2 || extent.cols < least_cols) {
+            function.step(block, kernel);
+            return;
+        }
+        function.step({from, stride, to, to_stride, {1, extent.rows * stride - 2}}, kernel);
+        for (std::int64_t r = 1; r < extent.rows; ++r) {
+            std::fill_n(to + r * stride - 2, 2, std::uint8_t{0});
+        }
     }
 
     template <class Count>
