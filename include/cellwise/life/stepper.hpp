@@ -34,7 +34,7 @@ struct Cache {
     using Pointer = std::unique_ptr<T, void (*)(T*)>;
 
     template <class... Arguments>
-    CELLWISE_COLD static Pointer build(Arguments... arguments) {
+    CELLWISE_COLD static Pointer build(const Arguments&... arguments) {
         return {new T(arguments...), [](T* built) { delete built; }};
     }
 
@@ -82,6 +82,8 @@ public:
         requires std::default_initializable<R>
         : Stepper(R{}) {}
 
+    // NOLINTBEGIN(performance-unnecessary-value-param): a functor is moved, though moving an AnyRule copies it
+
     /// Asks a `LifeRule` about each of the 18 cases, here and never again, and passes on whatever it throws. Throws
     /// `std::invalid_argument` if this machine cannot run `kernel`.
     explicit Stepper(R rule, Threads threads = {}, Kernel kernel = best_kernel())
@@ -99,6 +101,8 @@ public:
     Stepper(R rule, B /*boundary*/, const Options& options)
         : Stepper(std::move(rule), static_cast<StepperOptions>(options).threads,
                   static_cast<StepperOptions>(options).kernel) {}
+
+    // NOLINTEND(performance-unnecessary-value-param)
 
     /// The rule that it runs: a `Rule` if `R` is a `LifeRule`, and otherwise an `AnyRule`.
     [[nodiscard]] Held rule() const { return rule_; }
@@ -162,7 +166,8 @@ public:
     }
 
     /// Advances a `Grid<std::uint8_t>` of states in place, as it does a board. Also throws `std::invalid_argument`, and
-    /// changes nothing, if a cell is in a state that the rule does not have.
+    /// changes nothing, if a cell is in a state that the rule does not have. If a functor throws, the grid stays as
+    /// `on_progress` last saw it, or else as it began.
     template <std::same_as<Grid<std::uint8_t>> Cells, detail::GenerationCount Count = int>
     Advanced advance(Cells& grid, Count generations = 1, const OnProgress& on_progress = {}) {
         const std::uint64_t count = detail::checked_generations(generations);
