@@ -153,6 +153,8 @@ TEST_CASE("Larger than Life on a grid agrees with life::step") {
         check_range(2, extent, 2, 3);
         check_range(3 + below(rng, 4), extent, 3 + below(rng, 254), 2);
     }
+    check_range(7, {17, 40}, 2, 1);
+    check_range(8, {17, 40}, 2, 1);
     check_range(20, {30, 25}, 2, 1);
     check_range(127, {2, 3}, 2, 1);
     check_range(128, {3, 2}, 2, 1);
@@ -164,13 +166,13 @@ TEST_CASE("Larger than Life on a grid agrees with life::step") {
 }
 
 TEST_CASE("the largest counts of Larger than Life do not overflow") {
-    for (const int radius : {127, 128, 500}) {
-        const std::string all = std::to_string((2 * radius + 1) * (2 * radius + 1));
+    for (const int radius : {7, 8, 127, 128, 500}) {
+        const int all = (2 * radius + 1) * (2 * radius + 1);
         const std::string start = "R" + std::to_string(radius) + ",C0,M1,S";
         States full(2, 2, 1);
-        cw::life::Stepper(AnyRule::parse(start + all + ",B1"), cw::Wrap{}).advance(full);
+        cw::life::Stepper(AnyRule::parse(start + std::to_string(all) + ",B1"), cw::Wrap{}).advance(full);
         CHECK(full == States(2, 2, 1));
-        cw::life::Stepper(AnyRule::parse(start + "0..65000,B1"), cw::Wrap{}).advance(full);
+        cw::life::Stepper(AnyRule::parse(start + "0.." + std::to_string(all - 1) + ",B1"), cw::Wrap{}).advance(full);
         CHECK(full == States(2, 2, 0));
     }
 }

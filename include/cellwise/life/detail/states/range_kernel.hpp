@@ -23,15 +23,19 @@
 
 namespace cellwise::life::detail {
 
-/// Up to this radius a count fits in 16 bits.
-inline constexpr int largest_16_bit_radius = 127;
+/// Whether every count of a rule is below the largest `Count`.
+template <std::unsigned_integral Count>
+constexpr bool counts_fit(int radius) {
+    const std::int64_t side = 2 * radius + 1;
+    return side * side + 1 < std::int64_t{(std::numeric_limits<Count>::max)()};
+}
 
 /// Sums may overflow a `Count`, which leaves their differences right. It has buffers, so each thread needs its own.
 template <std::unsigned_integral Count>
 class RangeKernel {
 public:
-    /// Cells are taken this many at a time, in loops of fixed length, which compilers vectorise at plain -O2. So it
-    /// reads, and ignores, up to as many past the cells that a `CellBlock` needs.
+    /// Cells are taken up to this many at a time, in loops of fixed length, which compilers vectorise at plain -O2. So
+    /// it reads, and ignores, up to as many past the cells that a `CellBlock` needs.
     static constexpr std::size_t group = 32;
 
     RangeKernel(const RangeRule& rule, int states)
@@ -146,18 +150,20 @@ private:
         }
     }
 
-    /// Writes `value(x)` to `out[x]`, for `cols` rounded up to whole groups. A group goes through a local array, so the
-    /// compiler knows that writing it cannot change what is read.
-    template <class Target, class T, class Value>
+    /// Writes `value(x)` to `out[x]`, for `cols` rounded up to at most whole groups. `Narrowest` is the smallest type
+    /// that `value` reads, and a vector of those is taken at a time. The results go through a local array, so the
+    /// compiler knows that writing them cannot change what is read.
+    template <class Target, class Narrowest = std::uint8_t, class T, class Value>
     CELLWISE_INLINE static void write_groups(T* out, std::int64_t cols, const Value& value) {
-        using V = Lanes<T, (std::min)(Vector<T, Target>::size, group)>;
-        for (std::int64_t x = 0; x < cols; x += group_cols) {
-            std::array<T, group> values;
-            for (std::size_t i = 0; i < group; ++i) {
+        constexpr std::size_t count = (std::min)(Vector<Narrowest, Target>::size, group);
+        using V = Lanes<T, (std::min)(Vector<T, Target>::size, count)>;
+        for (std::int64_t x = 0; x < cols; x += std::int64_t{count}) {
+            std::array<T, count> values;
+            for (std::size_t i = 0; i < count; ++i) {
                 values[i] = static_cast<T>(value(x + static_cast<std::int64_t>(i)));
             }
             CELLWISE_UNROLL
-            for (std::size_t i = 0; i < group; i += V::size) { // g++ would `memcpy` in pieces of 16 bytes.
+            for (std::size_t i = 0; i < count; i += V::size) { // g++ would `memcpy` in pieces of 16 bytes.
                 V::load(&values[i]).store(out + x + i);
             }
         }
@@ -194,7 +200,8 @@ private:
             const Count* const b = sums_at(segments_[i].table, segments_[i].subtracted);
             const Count* const c = sums_at(segments_[i + 1].table, segments_[i + 1].added);
             const Count* const d = sums_at(segments_[i + 1].table, segments_[i + 1].subtracted);
-            write_groups<Target>(counts, cols, [=](std::int64_t x) { return counts[x] + a[x] - b[x] + c[x] - d[x]; });
+            write_groups<Target, Count>(counts, cols,
+                                        [=](std::int64_t x) { return counts[x] + a[x] - b[x] + c[x] - d[x]; });
         }
     }
 
@@ -203,21 +210,21 @@ private:
         const Count* const counts = sums_.data();
         const auto next = [cells, counts, birth = birth_, survival = survival_, states = states_](std::int64_t x) {
             const std::uint8_t state = cells[x];
-            const auto is_in = [&](Interval counted) -> std::uint8_t {
-                return static_cast<Count>(counts[x] - counted.least) <= counted.span ? 1 : 0;
+            // In masks, since g++ would turn choices into a longer chain of blends.
+            const auto mask = [](bool is_true) { return static_cast<std::uint8_t>(is_true ? 0xff : 0); };
+            const auto is_in = [&](Interval counted) {
+                return mask(static_cast<Count>(counts[x] - counted.least) <= counted.span);
             };
-            const std::uint8_t born = is_in(birth);
-            const std::uint8_t survives = is_in(survival);
-            const std::uint8_t stays = state == 1 ? survives : 0;
-            const auto older = static_cast<std::uint8_t>(state + 1 - stays);
-            const std::uint8_t decayed = older == states ? 0 : older;
-            return state == 0 ? born : decayed;
+            const auto older = static_cast<std::uint8_t>(state + 1);
+            const auto lives =
+                static_cast<std::uint8_t>((mask(state == 0) & is_in(birth)) | (mask(state == 1) & is_in(survival)));
+            return (lives & 1) | (older & ~(lives | mask(state == 0) | mask(older == states)));
         };
         const std::int64_t whole = cols / group_cols * group_cols;
         write_groups<Target>(out, whole, next);
         if (whole < cols) {
             Cells rest;
-            write_groups<Target>(rest.data(), 1, [&](std::int64_t x) { return next(whole + x); });
+            write_groups<Target>(rest.data(), cols - whole, [&](std::int64_t x) { return next(whole + x); });
             std::copy_n(rest.begin(), cols - whole, out + whole);
         }
     }

@@ -89,8 +89,9 @@ private:
         if (const auto* function = std::get_if<RuleFunction>(&rule.form)) {
             return [=](const CellBlock& block, std::size_t /*thread*/) { step_function(*function, block, kernel); };
         }
-        return rule.radius <= largest_16_bit_radius ? range_kernel<std::uint16_t>(rule, threads, kernel)
-                                                    : range_kernel<std::uint32_t>(rule, threads, kernel);
+        return counts_fit<std::uint8_t>(rule.radius)    ? range_kernel<std::uint8_t>(rule, threads, kernel)
+               : counts_fit<std::uint16_t>(rule.radius) ? range_kernel<std::uint16_t>(rule, threads, kernel)
+                                                        : range_kernel<std::uint32_t>(rule, threads, kernel);
     }
 
     /// A narrow grid of radius 1 is stepped as one long row, which fills vectors. The halo between its rows is computed
