@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace any_plane {
@@ -48,6 +49,57 @@ struct Drift {
 };
 
 AnyRule drift() { return {Drift{}, {.states = 5, .radius = 2}}; }
+
+/// Any function of the 3 x 3 cells in state 1, with more states that decay.
+AnyRule random_table(int states, std::mt19937_64& rng) {
+    const auto table = cw::life::detail::TwoStateTable::of([&](unsigned index) { return index != 0 && rng() % 3 == 0; });
+    return cw::life::detail::RuleAccess::from_data(cw::life::detail::rule_of_table(table, states));
+}
+
+AnyRule random_range_rule(int states, std::mt19937_64& rng) {
+    const std::uint64_t radius = 2 + rng() % 3;
+    const auto counts = [&] {
+        const std::uint64_t least = 1 + rng() % (2 * radius);
+        return std::to_string(least) + ".." + std::to_string(least + rng() % (radius * radius));
+    };
+    std::string text = "R" + std::to_string(radius) + ",C" + std::to_string(states) + ",M" + "01"[rng() % 2];
+    text += ",S" + counts();
+    text += ",B" + counts();
+    return AnyRule::parse(text + ",N" + "MNC"[rng() % 3]);
+}
+
+/// A sum of the cells round about, each with its own weight.
+struct WeightedSum {
+    std::uint64_t weights;
+    int states;
+    int radius;
+
+    std::uint8_t operator()(const cw::life::Neighbourhood<std::uint8_t>& cells) const {
+        int sum = 0;
+        for (int i = 0; i < 9; ++i) {
+            sum += cells[{(i / 3 - 1) * radius, (i % 3 - 1) * radius}] * static_cast<int>(weights >> 4 * i & 15);
+        }
+        return static_cast<std::uint8_t>(sum % states);
+    }
+};
+
+/// Under this rule of radius 2, state 1 moves right, 2 moves left, 3 moves down and 4 stays. Those that meet add up.
+AnyRule traffic() {
+    const auto arrivals = [](const cw::life::Neighbourhood<std::uint8_t>& cells) {
+        const int sum = (cells[{0, -2}] == 1 ? 1 : 0) + (cells[{0, 1}] == 2 ? 2 : 0) + (cells[{-1, 0}] == 3 ? 3 : 0) +
+                        (cells.centre() == 4 ? 4 : 0);
+        return static_cast<std::uint8_t>(sum % 5);
+    };
+    return {arrivals, {.states = 5, .radius = 2}};
+}
+
+Plane plane_of(const AnyRule& rule, const std::vector<std::pair<cw::Position, int>>& cells) {
+    Plane plane(rule, {.memory_limit = least_memory});
+    for (const auto& [p, state] : cells) {
+        plane.set_state(p, state);
+    }
+    return plane;
+}
 
 /// One of each form, and of each way in which the plane runs it.
 const std::vector<AnyRule>& rules() {
@@ -121,6 +173,54 @@ TEST_CASE("a plane runs every form of rule as life::step does") {
         CHECK(!cells.empty());
         CHECK(planes[0].any_rule() == rule);
     }
+}
+
+TEST_CASE("a plane runs random rules of each family as life::step does") {
+    std::mt19937_64 rng(11);
+    const auto kernels = cw::available_kernels();
+    for (const int states : {2, 3, 4, 9, 17, 255, 256}) {
+        for (const AnyRule& rule :
+             {random_table(states, rng), random_tree(states, true, rng()), random_tree(states, false, rng()),
+              random_range_rule(std::min(states, 255), rng),
+              AnyRule(WeightedSum{rng(), states, 1}, {.states = states}),
+              AnyRule(WeightedSum{rng(), states, 2}, {.states = states, .radius = 2})}) {
+            CAPTURE(to_string(rule));
+            CAPTURE(states);
+            // Three clumps, of which some start apart and meet.
+            States grid(60, 60);
+            for (const int most : {2, rule.state_count(), rule.state_count()}) {
+                MultiStatePattern(state_soup({7, 7}, most, rng()))
+                    .place(grid, {static_cast<std::int64_t>(rng() % 53), static_cast<std::int64_t>(rng() % 53)});
+            }
+            const MultiStatePattern start(grid, {-31, -17});
+            const auto generations = static_cast<std::int64_t>(5 + rng() % (rule.radius() == 1 ? 12 : 3));
+            const MultiStatePattern end = slowly_advanced(start, rule, generations);
+            for (const cw::Kernel kernel : kernels) {
+                Plane plane(rule, start, {.kernel = kernel});
+                plane.advance(generations);
+                REQUIRE(matches(plane, end));
+            }
+        }
+    }
+}
+
+TEST_CASE("a plane with many states counts, saves and loads a huge population") {
+    const auto spread = [](const cw::life::Neighbourhood<std::uint8_t>& cells) {
+        return std::max({cells.centre(), cells[{-1, 0}], cells[{0, -1}], cells[{-1, -1}]});
+    };
+    const AnyRule rule(spread, {.states = 200});
+    constexpr std::int64_t side = 4'000'000'000;
+    Plane plane(rule, States(1, 1, 131));
+    plane.advance(side - 1);
+    CHECK(plane.population() == std::uint64_t{side} * side);
+    CHECK(plane.bounding_box() == cw::life::Box{{}, {side, side}});
+    const MultiStatePattern cells = plane.states();
+    CHECK(cells.in_state(131).population() == plane.population());
+    CHECK(matches(Plane(rule, cells.translated({-5, 3})), cells.translated({-5, 3})));
+    CHECK_FAILS(Plane(AnyRule(spread, {.states = 200, .radius = 2}), cells), std::length_error, "does not fit");
+    plane.advance(side);
+    CHECK_FAILS((void)plane.population(), std::overflow_error, "does not fit in 64 bits");
+    CHECK(plane.state({2 * side - 1, 2 * side - 1}) == 131);
 }
 
 TEST_CASE("a plane's states can be edited, and read at any zoom") {
@@ -281,7 +381,63 @@ TEST_CASE("under a wide rule, a pattern that dies, repeats or travels finishes a
     CHECK_FAILS(moving.advance(two_62), std::overflow_error, "2^62 or more from the origin");
     const auto time = static_cast<std::int64_t>(moving.generation());
     CHECK(matches(moving, ship.translated({-2 * time, time})));
-    CHECK_FAILS(moving.set({0, 0}), std::length_error, "bounding box does not fit");
+}
+
+TEST_CASE("under a wide rule, objects that are far apart cost nothing for the space between them") {
+    constexpr std::int64_t distance = std::int64_t{3} << 50;
+    const Plane start = plane_of(traffic(), {{{0, -distance}, 1}, {{0, 2 * distance}, 2}, {{-two_62 + 1, 9}, 4}});
+    Plane plane(traffic(), start.states(), {.memory_limit = least_memory});
+    plane.advance(distance - 1);
+    CHECK(matches(plane, plane_of(traffic(), {{{0, distance - 2}, 1}, {{0, distance + 1}, 2}, {{-two_62 + 1, 9}, 4}})
+                             .states()));
+    // They meet, and their sum moves down.
+    plane = start;
+    plane.advance(5 * distance);
+    CHECK(matches(plane, plane_of(traffic(), {{{4 * distance, distance}, 3}, {{-two_62 + 1, 9}, 4}}).states()));
+    CHECK(plane.memory_used() < 1000);
+}
+
+TEST_CASE("under a wide rule, skipping cycles misses no collision") {
+    std::mt19937_64 rng(12);
+    const AnyRule rule = traffic();
+    int collisions = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        std::vector<std::pair<cw::Position, int>> cells;
+        const auto line = [&] { return static_cast<std::int64_t>(rng() % 4 * 60); };
+        for (int i = 0; i < 7; ++i) {
+            cells.push_back({{line(), line()}, static_cast<int>(1 + rng() % 4)});
+        }
+        Plane whole = plane_of(rule, cells);
+        Plane single = whole; // A call for one generation cannot skip.
+        const std::uint64_t population = whole.population();
+        whole.advance(200);
+        while (single.generation() < 200) {
+            single.advance();
+        }
+        REQUIRE(matches(whole, single.states()));
+        collisions += whole.population() < population ? 1 : 0;
+    }
+    CHECK(collisions > 10);
+}
+
+TEST_CASE("under a wide rule, an edit that does not fit changes nothing") {
+    Plane plane(drift(), {.memory_limit = least_memory});
+    for (const std::int64_t spacing : {1, 1000}) { // one patch that grows, and then many
+        std::int64_t count = 0;
+        const auto draw = [&] {
+            for (;; ++count) {
+                plane.set({spacing * (count + 1), spacing * (count + 1)});
+            }
+        };
+        CHECK_FAILS(draw(), std::length_error, "does not fit in the memory limit");
+        CHECK(count > 100);
+        CHECK(plane.population() == static_cast<std::uint64_t>(count));
+        CHECK(plane.memory_used() <= least_memory);
+        for (; count > 0; --count) {
+            plane.set({spacing * count, spacing * count}, false);
+        }
+        CHECK(plane.memory_used() == 0);
+    }
 }
 
 } // namespace any_plane

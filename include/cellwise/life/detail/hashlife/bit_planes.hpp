@@ -1,23 +1,26 @@
 // From the bit planes of a MultiStatePattern to a tree of byte leaves, a distinct square at a time.
 #pragma once
 
-#include <cellwise/life/detail/hashlife/bit_leaf.hpp>
+#include <cellwise/life/detail/hashlife/byte_leaf.hpp>
 #include <cellwise/life/detail/hashlife/memo.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
 #include <cellwise/life/detail/hashlife/patterns.hpp>
 #include <cellwise/life/detail/hashlife/store.hpp>
+#include <cellwise/life/detail/pattern/byte_cells.hpp>
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 #include <cellwise/life/multi_state_pattern.hpp>
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace cellwise::life::detail::hashlife {
 
-/// Descends the trees of all the planes together.
-template <LeafType Leaf>
+/// Descends the trees of all the planes together. It is a template so that only a program that uses it compiles it.
+template <std::same_as<ByteLeaf> Leaf>
 class BitPlaneMerger {
 public:
     /// `pattern` is not empty. Throws as `PatternAccess::centred` does.
@@ -59,12 +62,8 @@ private:
             return empty;
         }
         return static_cast<NodeId>(descent.merged.get(number, [&] {
-            if (level == (std::max)(Leaf::level, QuadNode::leaf_level)) {
-                std::array<LeafRows, planes> rows{};
-                for (std::size_t bit = 0; bit < planes; ++bit) {
-                    unpack(trees_[bit], stack[bit], 0, 0, rows[bit]);
-                }
-                return merge_rows(rows, std::size_t{1} << level, 0, 0, descent.store);
+            if (level == ByteLeaf::level) {
+                return descent.store.leaf(merge_leaves(stack));
             }
             Quad quarters;
             for (std::size_t i = 0; i < 4; ++i) {
@@ -78,28 +77,18 @@ private:
         }));
     }
 
-    /// The square of this side at (row, col).
-    static NodeId merge_rows(const std::array<LeafRows, planes>& rows, std::size_t side, std::size_t row,
-                             std::size_t col, NodeStore<Leaf>& store) {
-        if (side > Leaf::side) {
-            const std::size_t half = side / 2;
-            Quad quarters;
-            for (std::size_t i = 0; i < 4; ++i) {
-                quarters[i] = merge_rows(rows, half, row + i / 2 * half, col + i % 2 * half, store);
-            }
-            return store.join(quarters);
-        }
-        typename Leaf::Key cells{};
-        for (std::size_t r = 0; r < side; ++r) {
-            for (std::size_t c = 0; c < side; ++c) {
-                std::uint32_t state = 0;
-                for (std::size_t bit = 0; bit < planes; ++bit) {
-                    state |= (rows[bit][row + r] >> (col + c) & 1) << bit;
-                }
-                Leaf::set_state(cells, r, c, static_cast<std::uint8_t>(state));
+    [[nodiscard]] ByteLeaf::Key merge_leaves(const Stack& stack) const {
+        static_assert(ByteLeaf::level == QuadNode::leaf_level);
+        ByteLeaf::Key key{};
+        const std::span<std::uint8_t> bytes(ByteLeaf::row(key, 0), sizeof key);
+        ByteCells cells(bytes);
+        for (std::size_t bit = 0; bit < planes; ++bit) {
+            if (stack[bit] != 0) {
+                cells.set_bit(bit, trees_[bit].nodes[stack[bit]].cells());
             }
         }
-        return store.leaf(cells);
+        cells.store(bytes);
+        return key;
     }
 
     std::array<Quadtree, planes> trees_;

@@ -1,22 +1,20 @@
 // HashLife's leaves for rules of more than two states.
 #pragma once
 
+#include <cellwise/detail/compiler.hpp>
 #include <cellwise/life/detail/hashlife/node.hpp>
+#include <cellwise/life/detail/pattern/byte_cells.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#ifndef BYTE_LEVEL
-#define BYTE_LEVEL 2
-#endif
-
 namespace cellwise::life::detail::hashlife {
 
-/// A `LeafType` with a byte for each cell, row by row.
+/// A `LeafType` with a byte for each cell, row by row. Its 8 x 8 cells fill one cache line.
 struct ByteLeaf {
-    static constexpr int level = BYTE_LEVEL;
+    static constexpr int level = 3;
     static constexpr std::size_t side = std::size_t{1} << level;
     using Key = std::array<std::uint32_t, side * side / sizeof(std::uint32_t)>;
 
@@ -34,17 +32,13 @@ struct ByteLeaf {
     static void set_state(Key& cells, std::size_t r, std::size_t c, std::uint8_t state) { row(cells, r)[c] = state; }
 
     static std::uint32_t row_bits(const Key& cells, std::size_t r, std::uint8_t mask) {
-        std::uint32_t bits = 0;
-        for (std::size_t c = 0; c < side; ++c) {
-            bits |= ((state(cells, r, c) & mask) != 0 ? 1U : 0U) << c;
-        }
-        return bits;
+        return static_cast<std::uint32_t>(ByteCells({row(cells, r), side}).having(mask));
     }
 
     static std::uint32_t population(const Key& cells) {
-        std::uint32_t count = 0;
-        for (std::size_t i = 0; i < side * side; ++i) {
-            count += row(cells, 0)[i] != 0 ? 1U : 0U;
+        std::uint8_t count = 0;
+        for (std::size_t i = 0; i < sizeof cells; ++i) {
+            count = static_cast<std::uint8_t>(count + (row(cells, 0)[i] != 0 ? 1 : 0));
         }
         return count;
     }
@@ -52,6 +46,7 @@ struct ByteLeaf {
     static Key centre(const std::array<const Key*, 4>& four) {
         constexpr std::size_t half = side / 2;
         Key cells;
+        CELLWISE_UNROLL
         for (std::size_t r = 0; r < half; ++r) {
             std::memcpy(row(cells, r), row(*four[0], r + half) + half, half);
             std::memcpy(row(cells, r) + half, row(*four[1], r + half), half);

@@ -78,7 +78,7 @@ inline constexpr std::uint8_t any_state = 0xff;
 /// How the smallest squares hold their cells. A `Key` is the cells of one, and is all zeros if they are in state 0.
 template <class Leaf>
 concept LeafType = requires(typename Leaf::Key cells, std::array<const typename Leaf::Key*, 4> four, std::size_t i) {
-    requires Leaf::side == std::size_t{1} << Leaf::level && Leaf::side <= 32;
+    requires Leaf::side == std::size_t{1} << Leaf::level && Leaf::side >= 8 && Leaf::side <= 32;
     { Leaf::state(cells, i, i) } -> std::same_as<std::uint8_t>;
     Leaf::set_state(cells, i, i, std::uint8_t{});
     // A row, with bit c set if the state in column c has any bit of the mask.

@@ -8,7 +8,6 @@
 #include <cellwise/life/detail/hashlife/store.hpp>
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -84,23 +83,6 @@ inline Root from_tree(NodeStore<BitLeaf>& store, const Quadtree& tree) {
     return {ids[tree.root], level};
 }
 
-/// Sets the bits of `rows` from (row, col) for those cells of a square whose state has any bit of `mask`.
-template <LeafType Leaf>
-void gather_bits(const NodeStore<Leaf>& store, NodeId id, std::size_t side, std::size_t row, std::size_t col,
-                 std::uint8_t mask, LeafRows& rows) {
-    if (id != empty && side == Leaf::side) {
-        const typename Leaf::Key& cells = store.cells(id);
-        for (std::size_t r = 0; r < Leaf::side; ++r) {
-            rows[row + r] |= Leaf::row_bits(cells, r, mask) << col;
-        }
-    } else if (id != empty) {
-        const std::size_t half = side / 2;
-        for (std::size_t i = 0; i < 4; ++i) {
-            gather_bits(store, store.quad(id)[i], half, row + i / 2 * half, col + i % 2 * half, mask, rows);
-        }
-    }
-}
-
 template <LeafType Leaf>
 QuadId copy_square(const NodeStore<Leaf>& store, NodeId id, int level, std::uint8_t mask, Memo& memo,
                    QuadtreeBuilder& out) {
@@ -108,9 +90,11 @@ QuadId copy_square(const NodeStore<Leaf>& store, NodeId id, int level, std::uint
         return 0;
     }
     return static_cast<QuadId>(memo.get(id, [&] {
-        if (level == (std::max)(Leaf::level, QuadNode::leaf_level)) {
+        if (level == Leaf::level) {
             LeafRows rows{};
-            gather_bits(store, id, std::size_t{1} << level, 0, 0, mask, rows);
+            for (std::size_t r = 0; r < Leaf::side; ++r) {
+                rows[r] = Leaf::row_bits(store.cells(id), r, mask);
+            }
             return pack(rows, level, 0, 0, out);
         }
         Quarters quarters;

@@ -36,7 +36,7 @@ Stepper bit_stepper(const AnyRule& rule, Kernel kernel) {
 
 /// The engine for a rule, or none if it `runs_on_bits`. Throws `std::invalid_argument` if the rule fills empty space.
 /// The engines are parameters so that only a program that calls this compiles them.
-template <class Tree = TreeEngine<hashlife::ByteLeaf, hashlife::ByteStepper>, class Wide = GridEngine<StateStepper>>
+template <class Tree = TreeEngine<hashlife::ByteLeaf, hashlife::ByteStepper<hashlife::ByteLeaf>>, class Wide = sparse::GridEngine<StateStepper>>
 OptionalEngine choose_engine(const AnyRule& rule, std::uint64_t memory_limit, Kernel kernel) {
     if (fills_empty_space(RuleAccess::data(rule))) {
         fail({"rule ", to_string(rule),
@@ -52,7 +52,7 @@ OptionalEngine choose_engine(const AnyRule& rule, std::uint64_t memory_limit, Ke
     const AnyRule form = std::holds_alternative<RangeRule>(RuleAccess::data(rule).form)
                              ? RuleAccess::from_data(rule_of_table(two_state_part(rule), rule.state_count()))
                              : rule;
-    return OptionalEngine(std::make_unique<const Tree>(form, memory_limit));
+    return OptionalEngine(std::make_unique<const Tree>(form, memory_limit, kernel));
 }
 
 } // namespace cellwise::life::detail

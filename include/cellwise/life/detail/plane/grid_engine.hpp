@@ -1,23 +1,29 @@
-// Runs a Plane on a grid that follows the pattern's bounding box, for a rule whose radius is above 1.
+// Runs a Plane on grids that follow its live cells, for a rule whose radius is above 1.
 //
-// Each step copies the cells to a grid with a margin that they cannot cross in that many generations, runs that grid,
-// and crops it. The plane changes only when all of that has succeeded.
+// The cells are kept in patches, with nothing for the empty space between them. Each step gives every patch a margin
+// that its cells cannot cross in that many generations, puts the patches whose margins meet on one grid, runs each grid,
+// and cuts it into patches again. The plane changes only when all of that has succeeded.
 #pragma once
 
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/hashlife/checks.hpp>
+#include <cellwise/life/detail/plane/cycles.hpp>
 #include <cellwise/life/detail/plane/engine.hpp>
+#include <cellwise/life/detail/plane/islands.hpp>
 #include <cellwise/life/detail/plane/patch.hpp>
+#include <cellwise/life/detail/plane/patch_patterns.hpp>
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
+#include <span>
 #include <utility>
+#include <vector>
 
-namespace cellwise::life::detail {
+namespace cellwise::life::detail::sparse {
 
 /// `Stepper` is `StateStepper`. It is a parameter so that only a program that builds this engine compiles it.
 template <class Stepper>
@@ -29,31 +35,31 @@ public:
     [[nodiscard]] std::unique_ptr<PlaneEngine> clone() const override { return std::make_unique<GridEngine>(*this); }
 
     void load(const MultiStatePattern& pattern) override {
-        const Box box = checked_to_fit(pattern.bounding_box());
-        patch_ = {pattern.to_grid(), box.corner};
+        if (PatternAccess::data(pattern.occupied()).population > share()) {
+            fail_memory(too_large);
+        }
+        SquareDrawer(pattern).for_each([&](const Grid<std::uint8_t>& grid, Position corner) { load(grid, corner); });
     }
-    void load(const Grid<std::uint8_t>& grid, Position corner) override {
-        patch_ = reframed(grid, corner, checked_to_fit(occupied_box(grid, corner)));
-    }
+    void load(const Grid<std::uint8_t>& grid, Position corner) override { add_islands(grid, corner, cells_, too_large); }
 
     std::uint64_t advance(std::uint64_t total, const OnProgress& on_progress) override {
         Stepper stepper(rule_, /*wraps=*/false, /*threads=*/1, kernel_);
         const std::uint64_t start = generation_;
         const std::uint64_t end = start + total;
         // Brent's method: a copy is kept after 1, 2, 4... steps, and the cells of each later step are compared with it.
-        Patch kept;
+        std::vector<Patch> kept;
         std::uint64_t kept_at = start;
+        const auto alike = [](const Patch& a, const Patch& b) { return a.cells == b.cells; };
         for (std::uint64_t steps = 1; generation_ < end; ++steps) {
-            if (!patch_.cells.empty()) {
-                step(stepper, end - generation_);
-            }
-            if (patch_.cells.empty()) {
+            step(stepper, end - generation_);
+            const std::vector<Patch>& now = cells_.patches;
+            if (now.empty()) {
                 generation_ = end;
-            } else if (patch_.cells == kept.cells) {
-                skip_cycles(generation_ - kept_at, patch_.corner - kept.corner, end - generation_);
-                kept = {};
+            } else if (std::equal(now.begin(), now.end(), kept.begin(), kept.end(), alike)) {
+                steps = skip_cycles(kept, generation_ - kept_at, end - generation_) ? 0 : steps;
+                kept.clear();
             } else if (std::has_single_bit(steps) && generation_ < end) {
-                kept = patch_;
+                kept = now;
                 kept_at = generation_;
             }
             if (!report(on_progress, {generation_ - start, total})) {
@@ -64,125 +70,207 @@ public:
     }
 
     void set_state(Position p, std::uint8_t state) override {
-        if (!patch_.covers(p)) {
-            const Box box = patch_.cells.empty() ? Box{p, {1, 1}} : patch_.box();
-            const Position first{(std::min)(box.corner.row, p.row), (std::min)(box.corner.col, p.col)};
-            const Extent extent{(std::max)(box.corner.row + box.extent.rows, p.row + 1) - first.row,
-                                (std::max)(box.corner.col + box.extent.cols, p.col + 1) - first.col};
-            patch_ = reframed(patch_.cells, patch_.corner, checked_to_fit({first, extent}));
+        std::vector<Patch>& patches = cells_.patches;
+        const auto patch = std::find_if(patches.begin(), patches.end(), [&](const Patch& x) { return x.covers(p); });
+        if (patch == patches.end()) {
+            add_cell(p, state);
+            return;
         }
-        const Position at = Position{} + (p - patch_.corner);
-        const std::uint8_t before = std::exchange(patch_.cells[at], state);
-        const auto [rows, cols] = patch_.cells.extent();
-        if (state == 0 && (at.row == 0 || at.col == 0 || at.row == rows - 1 || at.col == cols - 1)) {
-            const Box box = occupied_box(patch_.cells, patch_.corner);
-            if (box != patch_.box()) {
-                patch_.cells[at] = before; // The cell is outside `box`, and must be kept if cropping throws.
-                patch_ = reframed(patch_.cells, patch_.corner, box);
-            }
+        std::uint8_t& cell = patch->cells[Position{} + (p - patch->corner)];
+        const std::uint8_t before = std::exchange(cell, state);
+        if (state != 0 || patch->touches_every_side()) {
+            return;
         }
+        cell = before; // in case of an exception
+        Patch edited = *patch;
+        edited.cells[Position{} + (p - edited.corner)] = 0;
+        if (const std::vector<Box> rest = islands_of(edited.cells, farthest_cell); rest.empty()) {
+            patches.erase(patch);
+        } else {
+            *patch = cropped(edited.cells, edited.corner, rest[0]);
+            cells_.bytes += bytes_for(rest[0]);
+        }
+        cells_.bytes -= bytes_for(edited.box());
     }
 
     [[nodiscard]] std::uint8_t state(Position p) const override {
-        return patch_.covers(p) ? patch_.cells[Position{} + (p - patch_.corner)] : std::uint8_t{0};
+        for (const Patch& patch : cells_.patches) {
+            if (patch.covers(p)) {
+                return patch.cells[Position{} + (p - patch.corner)];
+            }
+        }
+        return 0;
     }
     [[nodiscard]] std::uint64_t population() const override {
-        const auto blank = std::count(patch_.cells.begin(), patch_.cells.end(), std::uint8_t{0});
-        return patch_.cells.size() - static_cast<std::uint64_t>(blank);
+        std::uint64_t count = 0;
+        for (const Patch& patch : cells_.patches) {
+            count += patch.population();
+        }
+        return count;
     }
-    [[nodiscard]] Box bounding_box() const override { return patch_.box(); }
-    [[nodiscard]] Pattern pattern() const override {
-        BitGrid board(patch_.cells.extent());
-        paint(board, patch_.corner, 0);
-        return Pattern(board, patch_.corner);
-    }
-    [[nodiscard]] MultiStatePattern states() const override { return MultiStatePattern(patch_.cells, patch_.corner); }
+    [[nodiscard]] Box bounding_box() const override { return box_round(cells_.patches); }
+    [[nodiscard]] Pattern pattern() const override { return states().occupied(); }
+    [[nodiscard]] MultiStatePattern states() const override { return BitPlaneAccess::from_planes(planes_of<Patch>(cells_.patches)); }
     [[nodiscard]] std::uint64_t generation() const override { return generation_; }
-    [[nodiscard]] std::uint64_t memory_used() const override { return patch_.cells.size(); }
+    [[nodiscard]] std::uint64_t memory_used() const override { return cells_.bytes; }
 
     void paint(BitGrid& board, Position corner, int shift) const override {
-        for_each_shown(patch_, corner, board.extent(), shift, [&](Position p, std::uint8_t) { board.set(p); });
+        for (const Patch& patch : cells_.patches) {
+            for_each_shown(patch, corner, board.extent(), shift, [&](Position p, std::uint8_t) { board.set(p); });
+        }
     }
 
     /// A block shows its lowest state other than 0, so that live cells are not hidden by decaying ones.
     void paint(Grid<std::uint8_t>& grid, Position corner, int shift) const override {
-        for_each_shown(patch_, corner, grid.extent(), shift, [&](Position p, std::uint8_t state) {
-            std::uint8_t& shown = cellwise::detail::unchecked(grid, p);
-            shown = shown == 0 ? state : (std::min)(shown, state);
-        });
+        for (const Patch& patch : cells_.patches) {
+            for_each_shown(patch, corner, grid.extent(), shift, [&](Position p, std::uint8_t state) {
+                std::uint8_t& shown = cellwise::detail::unchecked(grid, p);
+                shown = shown == 0 ? state : (std::min)(shown, state);
+            });
+        }
     }
 
 private:
-    /// A run holds the cells, an earlier copy to find a cycle, the grid that it steps, the stepper's own copy of that,
-    /// and the cropped result.
-    static constexpr std::uint64_t grids_in_a_run = 5;
-    /// A margin of this fraction of a side adds little area, and saves copying the cells in every generation.
-    static constexpr std::int64_t margin_divisor = 32;
+    /// No two patches intersect, and each is the smallest box round its cells.
+    struct Cells {
+        std::vector<Patch> patches;
+        std::uint64_t bytes = 0;
+    };
+
+    /// A run holds the cells, an earlier copy to find a cycle, the next cells, the grid that it steps, and the stepper's
+    /// two copies of that.
+    static constexpr std::uint64_t copies_in_a_run = 6;
+    /// A generous allowance for a patch's entries in lists, and for the allocator's headers.
+    static constexpr std::uint64_t patch_overhead = 256;
+    /// Running so many more empty rows costs about as much as keeping another patch.
+    static constexpr std::int64_t spare_gap = 16;
+    /// A margin of this fraction of area / (rows + columns) adds little area, and saves copying in every generation.
+    static constexpr std::uint64_t margin_divisor = 16;
     /// A step of this many cell updates takes a few hundredths of a second, so progress is reported often enough.
     static constexpr std::uint64_t most_updates = std::uint64_t{1} << 26;
+    static constexpr const char* too_large = "the pattern does not fit in";
+    static constexpr const char* outgrown = "the pattern has outgrown";
 
-    [[nodiscard]] bool fits(Extent extent) const {
-        const auto rows = static_cast<std::uint64_t>(extent.rows);
-        return rows == 0 || static_cast<std::uint64_t>(extent.cols) <= memory_limit_ / grids_in_a_run / rows;
+    [[nodiscard]] std::uint64_t share() const { return memory_limit_ / copies_in_a_run; }
+    /// Patches that are this far apart do not meet in the next generation.
+    [[nodiscard]] std::int64_t least_gap() const { return 2 * std::int64_t{rule_.radius()} + spare_gap; }
+    static std::uint64_t bytes_for(const Box& box) { return box.extent.size() + patch_overhead; }
+
+    [[nodiscard]] bool fits(const Box& box) const {
+        return static_cast<std::uint64_t>(box.extent.cols) <= share() / static_cast<std::uint64_t>(box.extent.rows);
     }
 
-    [[nodiscard]] Box checked_to_fit(const Box& box) const {
-        if (!fits(box.extent)) {
-            hashlife::fail_memory_limit("the pattern's bounding box does not fit in", memory_limit_, generation_);
+    [[noreturn]] void fail_memory(const char* problem) const {
+        hashlife::fail_memory_limit(problem, memory_limit_, generation_);
+    }
+
+    /// Adds the cells of a grid whose cell (0, 0) is at `corner`.
+    void add_islands(const Grid<std::uint8_t>& grid, Position corner, Cells& cells, const char* problem) const {
+        for (const Box& island : islands_of(grid, least_gap())) {
+            cells.bytes += bytes_for(island);
+            if (cells.bytes > share()) {
+                fail_memory(problem);
+            }
+            cells.patches.push_back(cropped(grid, corner, island));
         }
-        return box;
     }
 
-    /// The cells that the pattern can reach in `time` generations.
-    [[nodiscard]] Box reach(std::uint64_t time) const {
-        const std::int64_t margin = static_cast<std::int64_t>(time) * rule_.radius();
-        return {patch_.corner - Offset{margin, margin},
-                {patch_.cells.rows() + 2 * margin, patch_.cells.cols() + 2 * margin}};
+    /// For a cell that no patch covers. The patches near it become one, so that drawing does not make one for each cell.
+    void add_cell(Position p, std::uint8_t state) {
+        std::vector<Patch>& patches = cells_.patches;
+        Box box{p, {1, 1}};
+        const Box around = padded(box, spare_gap);
+        std::uint64_t bytes = cells_.bytes;
+        auto joined = patches.end(); // These come last.
+        for (auto before = patches.begin(); before != joined;) {
+            before = joined;
+            joined = std::partition(patches.begin(), before, [&](const Patch& patch) {
+                return !intersect(patch.box(), around) && !intersect(patch.box(), box);
+            });
+            for (auto patch = joined; patch != before; ++patch) {
+                box = box_round_both(box, patch->box());
+                bytes -= bytes_for(patch->box());
+            }
+        }
+        if (!fits(box) || bytes + bytes_for(box) > share()) {
+            fail_memory(too_large);
+        }
+        Patch whole{Grid<std::uint8_t>(box.extent), box.corner};
+        std::for_each(joined, patches.end(), [&](const Patch& part) { copy_cells(part.cells, part.corner, whole); });
+        whole.cells[Position{} + (p - box.corner)] = state;
+        patches.erase(joined, patches.end()); // Either this erases nothing, or the next line cannot throw.
+        patches.push_back(std::move(whole));
+        cells_.bytes = bytes + bytes_for(box);
     }
 
-    /// Runs from 1 to `most` generations.
+    /// How many generations a step should take, from 1 up.
+    [[nodiscard]] std::uint64_t best_time() const {
+        std::uint64_t area = 0;
+        std::uint64_t sides = 0;
+        for (const Patch& patch : cells_.patches) {
+            area += patch.cells.size();
+            sides += static_cast<std::uint64_t>(patch.cells.rows() + patch.cells.cols());
+        }
+        const std::uint64_t margin = area / sides / margin_divisor;
+        return std::max<std::uint64_t>(
+            1, (std::min)(margin / static_cast<std::uint64_t>(rule_.radius()), most_updates / area));
+    }
+
+    /// Runs from 1 to `most` generations, unless there are no cells.
     void step(Stepper& stepper, std::uint64_t most) {
-        const std::int64_t margin = (std::min)(patch_.cells.rows(), patch_.cells.cols()) / margin_divisor;
-        std::uint64_t time =
-            (std::min)({most, static_cast<std::uint64_t>(margin / rule_.radius()), most_updates / patch_.cells.size()});
-        if (time == 0 || !fits(reach(time).extent)) {
+        if (cells_.patches.empty()) {
+            return;
+        }
+        std::uint64_t time = (std::min)(most, best_time());
+        std::vector<PatchGroup> groups = groups_of(cells_.patches, static_cast<std::int64_t>(time) * rule_.radius());
+        if (!std::all_of(groups.begin(), groups.end(), [&](const PatchGroup& group) { return fits(group.box); })) {
             time = 1;
+            groups = groups_of(cells_.patches, rule_.radius());
         }
-        if (!fits(reach(time).extent)) {
-            hashlife::fail_memory_limit("the pattern has outgrown", memory_limit_, generation_);
+        Cells next;
+        for (const PatchGroup& group : groups) {
+            if (!fits(group.box)) {
+                fail_memory(outgrown);
+            }
+            Patch whole{Grid<std::uint8_t>(group.box.extent), group.box.corner};
+            for (const std::size_t member : group.members) {
+                copy_cells(cells_.patches[member].cells, cells_.patches[member].corner, whole);
+            }
+            stepper.advance(whole.cells, time, {});
+            add_islands(whole.cells, whole.corner, next, outgrown);
         }
-        Patch next = reframed(patch_.cells, patch_.corner, reach(time));
-        stepper.advance(next.cells, time, {});
-        const Box box = occupied_box(next.cells, next.corner);
-        if (!hashlife::is_in_range(box)) {
-            hashlife::fail_out_of_plane(generation_, time);
+        for (const Patch& patch : next.patches) {
+            if (!hashlife::is_in_range(patch.box())) {
+                hashlife::fail_out_of_plane(generation_, time);
+            }
         }
-        patch_ = reframed(next.cells, next.corner, box);
+        // In this order, the patches of a pattern that repeats come back to their places in the list.
+        std::sort(next.patches.begin(), next.patches.end(),
+                  [](const Patch& a, const Patch& b) { return a.corner < b.corner; });
+        cells_ = std::move(next);
         generation_ += time;
     }
 
-    /// The cells recur every `period` generations, moved by `shift`. This skips as many whole periods as fit in `most`
-    /// generations, but stops short of the edge of the plane, so that a step reports a cell that would cross it.
-    void skip_cycles(std::uint64_t period, Offset shift, std::uint64_t most) {
-        // Within a period, no cell strays farther than this from the box.
-        const std::uint64_t stray = period * static_cast<std::uint64_t>(rule_.radius());
-        const auto cycles_in_range = [&](std::int64_t start, std::int64_t length, std::int64_t by) {
-            const std::uint64_t room = by > 0 ? gap(start + (length - 1), farthest_cell) : gap(-farthest_cell, start);
-            return by == 0 ? unlimited : (room - (std::min)(room, stray)) / static_cast<std::uint64_t>(std::abs(by));
-        };
-        const std::uint64_t cycles =
-            (std::min)({most / period, cycles_in_range(patch_.corner.row, patch_.cells.rows(), shift.row),
-                        cycles_in_range(patch_.corner.col, patch_.cells.cols(), shift.col)});
-        patch_.corner = {wrapping_add(patch_.corner.row, cycles * static_cast<std::uint64_t>(shift.row)),
-                         wrapping_add(patch_.corner.col, cycles * static_cast<std::uint64_t>(shift.col))};
+    /// The patches held the same cells `before`, which was `period` generations ago. This skips as many whole periods as
+    /// are sure to follow and fit in `most` generations, and returns whether there were any.
+    bool skip_cycles(std::span<const Patch> before, std::uint64_t period, std::uint64_t most) {
+        const PatchCycle cycle(before, cells_.patches, period * static_cast<std::uint64_t>(rule_.radius()));
+        const std::uint64_t cycles = (std::min)(most / period, cycle.repeats());
+        for (std::size_t i = 0; i < before.size(); ++i) {
+            const auto [down, right] = cycle.displacement(i);
+            Position& corner = cells_.patches[i].corner;
+            corner = {wrapping_add(corner.row, cycles * static_cast<std::uint64_t>(down)),
+                      wrapping_add(corner.col, cycles * static_cast<std::uint64_t>(right))};
+        }
         generation_ += cycles * period;
+        return cycles > 0;
     }
 
     AnyRule rule_;
     std::uint64_t memory_limit_;
     Kernel kernel_;
-    Patch patch_; // always the bounding box
+    Cells cells_;
     std::uint64_t generation_ = 0;
 };
 
-} // namespace cellwise::life::detail
+} // namespace cellwise::life::detail::sparse

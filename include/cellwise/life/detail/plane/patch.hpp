@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace cellwise::life::detail {
+namespace cellwise::life::detail::sparse {
 
 /// Every cell outside the grid is in state 0.
 struct Patch {
@@ -19,6 +19,34 @@ struct Patch {
 
     [[nodiscard]] Box box() const { return {corner, cells.extent()}; }
 
+    [[nodiscard]] std::uint64_t population() const {
+        // g++ -O2 vectorises only a loop of fixed length, and this many can be counted in a byte.
+        constexpr std::size_t block = 128;
+        const std::uint8_t* cell = cells.data();
+        const std::uint8_t* const end = cell + cells.size();
+        std::uint64_t blank = 0;
+        for (std::size_t blocks = cells.size() / block; blocks > 0; --blocks, cell += block) {
+            std::uint8_t count = 0;
+            for (std::size_t i = 0; i < block; ++i) {
+                count = static_cast<std::uint8_t>(count + (cell[i] == 0 ? 1 : 0));
+            }
+            blank += count;
+        }
+        return cells.size() - blank - static_cast<std::uint64_t>(std::count(cell, end, std::uint8_t{0}));
+    }
+
+    /// Whether no smaller box would hold the cells that are not in state 0.
+    [[nodiscard]] bool touches_every_side() const {
+        const auto has_cell = [&](Position p, Offset step) {
+            while (cells.extent().contains(p) && cells[p] == 0) {
+                p = p + step;
+            }
+            return cells.extent().contains(p);
+        };
+        return has_cell({0, 0}, {0, 1}) && has_cell({0, 0}, {1, 0}) && has_cell({cells.rows() - 1, 0}, {0, 1}) &&
+               has_cell({0, cells.cols() - 1}, {1, 0});
+    }
+
     /// Whether the grid has the cell at `p`, which may be anywhere.
     [[nodiscard]] bool covers(Position p) const {
         return hashlife::overlap(p.row, p.row, corner.row, cells.rows()) &&
@@ -26,37 +54,34 @@ struct Patch {
     }
 };
 
-/// The smallest box round the cells that are not in state 0, where cell (0, 0) is at `corner`.
-inline Box occupied_box(const Grid<std::uint8_t>& grid, Position corner) {
-    const std::int64_t cols = grid.cols();
-    Position first{grid.rows(), cols};
-    Position end{0, 0};
-    for (std::int64_t r = 0; r < grid.rows() && cols > 0; ++r) {
-        const std::uint8_t* const row = grid.data() + r * cols;
-        // A row is empty if its first cell is 0 and each cell equals the next, which `memcmp` tests in vectors.
-        if (row[0] == 0 && std::memcmp(row, row + 1, static_cast<std::size_t>(cols - 1)) == 0) {
-            continue;
-        }
-        first = {(std::min)(first.row, r), std::find_if(row, row + first.col, [](auto s) { return s != 0; }) - row};
-        std::int64_t last = cols;
-        while (last > end.col && row[last - 1] == 0) {
-            --last;
-        }
-        end = {r + 1, last};
-    }
-    return end.row == 0 ? Box{} : Box{corner + (first - Position{}), {end.row - first.row, end.col - first.col}};
+/// `box` with `margin` more cells on every side.
+constexpr Box padded(const Box& box, std::int64_t margin) {
+    return {box.corner - Offset{margin, margin}, {box.extent.rows + 2 * margin, box.extent.cols + 2 * margin}};
 }
 
-/// The same cells on a grid that covers `box`, which holds all those that are not in state 0.
-inline Patch reframed(const Grid<std::uint8_t>& grid, Position corner, const Box& box) {
-    Patch patch{Grid<std::uint8_t>(box.extent), box.corner};
-    const Position first{(std::max)(corner.row, box.corner.row), (std::max)(corner.col, box.corner.col)};
-    const Position end{(std::min)(corner.row + grid.rows(), box.corner.row + box.extent.rows),
-                       (std::min)(corner.col + grid.cols(), box.corner.col + box.extent.cols)};
-    for (Position p = first; p.row < end.row && p.col < end.col; ++p.row) {
-        std::memcpy(&patch.cells[Position{} + (p - box.corner)], &grid[Position{} + (p - corner)],
-                    static_cast<std::size_t>(end.col - p.col));
+/// The cells that are in both boxes, or `Box{}`.
+constexpr Box common_part(const Box& a, const Box& b) {
+    const Position first{(std::max)(a.corner.row, b.corner.row), (std::max)(a.corner.col, b.corner.col)};
+    const Position end{(std::min)(a.corner.row + a.extent.rows, b.corner.row + b.extent.rows),
+                       (std::min)(a.corner.col + a.extent.cols, b.corner.col + b.extent.cols)};
+    return first.row < end.row && first.col < end.col ? Box{first, {end.row - first.row, end.col - first.col}} : Box{};
+}
+
+constexpr bool intersect(const Box& a, const Box& b) { return common_part(a, b).extent.rows != 0; }
+
+/// Copies those cells of `grid`, whose cell (0, 0) is at `corner`, that `patch` covers.
+inline void copy_cells(const Grid<std::uint8_t>& grid, Position corner, Patch& patch) {
+    const auto [first, extent] = common_part({corner, grid.extent()}, patch.box());
+    for (Position p = first; p.row < first.row + extent.rows; ++p.row) {
+        std::memcpy(&patch.cells[Position{} + (p - patch.corner)], &grid[Position{} + (p - corner)],
+                    static_cast<std::size_t>(extent.cols));
     }
+}
+
+/// The cells in `part` of a grid whose cell (0, 0) is at `corner`. `part` counts from that cell.
+inline Patch cropped(const Grid<std::uint8_t>& grid, Position corner, const Box& part) {
+    Patch patch{Grid<std::uint8_t>(part.extent), corner + (part.corner - Position{})};
+    copy_cells(grid, corner, patch);
     return patch;
 }
 
@@ -88,4 +113,4 @@ void for_each_shown(const Patch& patch, Position corner, Extent extent, int shif
     }
 }
 
-} // namespace cellwise::life::detail
+} // namespace cellwise::life::detail::sparse

@@ -1,6 +1,7 @@
 // Runs a Plane by HashLife, for a rule of radius 1 with more than two states.
 #pragma once
 
+#include <cellwise/execution/kernel.hpp>
 #include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/hashlife/bit_planes.hpp>
 #include <cellwise/life/detail/hashlife/hashlife.hpp>
@@ -15,8 +16,8 @@ namespace cellwise::life::detail {
 template <hashlife::LeafType Leaf, hashlife::BaseCase<Leaf> Stepper>
 class TreeEngine final : public PlaneEngine {
 public:
-    TreeEngine(const AnyRule& rule, std::uint64_t memory_limit)
-        : life_(Stepper(rule), memory_limit), states_(rule.state_count()) {}
+    TreeEngine(const AnyRule& rule, std::uint64_t memory_limit, Kernel kernel)
+        : life_(Stepper(rule, kernel), memory_limit), states_(rule.state_count()) {}
 
     [[nodiscard]] std::unique_ptr<PlaneEngine> clone() const override { return std::make_unique<TreeEngine>(*this); }
 

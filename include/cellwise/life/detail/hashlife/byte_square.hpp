@@ -1,0 +1,126 @@
+// Ways to run the 16 x 16 bytes of four leaves for up to four generations, after which only the middle 8 x 8 are right.
+#pragma once
+
+#include <cellwise/detail/compiler.hpp>
+#include <cellwise/life/detail/hashlife/byte_leaf.hpp>
+#include <cellwise/life/detail/pattern/byte_cells.hpp>
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+namespace cellwise::life::detail::hashlife {
+
+class ByteSquare {
+public:
+    static constexpr std::size_t side = 2 * ByteLeaf::side;
+    /// From a cell to the one below it.
+    static constexpr std::int64_t stride = side;
+
+    CELLWISE_INLINE explicit ByteSquare(const std::array<const ByteLeaf::Key*, 4>& leaves) {
+        CELLWISE_UNROLL
+        for (std::size_t i = 0; i < 2 * side; ++i) {
+            const std::size_t r = i / 2;
+            std::memcpy(cells() + i * half, ByteLeaf::row(*leaves[r / half * 2 + i % 2], r % half), half);
+        }
+    }
+
+    CELLWISE_INLINE void store_middle(ByteLeaf::Key& middle) {
+        CELLWISE_UNROLL
+        for (std::size_t r = 0; r < half; ++r) {
+            std::memcpy(ByteLeaf::row(middle, r), cells() + (r + half / 2) * side + half / 2, half);
+        }
+    }
+
+    /// For a rule that runs in vectors. `step(from, to, count)` takes whole rows as one line of `count` cells, which is
+    /// a multiple of 32. The cells at the ends of a row get wrong neighbours, but the error does not reach the middle.
+    template <class Step>
+    CELLWISE_INLINE void run_rows(int generations, const Step& step) {
+        alignas(guard) Buffer other{};
+        std::uint8_t* from = cells();
+        std::uint8_t* to = other.data() + guard;
+        for (auto margin = static_cast<std::size_t>(generations); margin-- > 0; std::swap(from, to)) {
+            const std::size_t start = (half / 2 - margin) * side;
+            step(from + start, to + start, (half + 2 * margin) * side);
+        }
+        if (from != cells()) {
+            buffer_ = other;
+        }
+    }
+
+    /// For a rule that runs a cell at a time, where `next(cell)` is the next state of the cell at that address. It is
+    /// asked only about cells that can affect the middle, and that are next to a change. In the first generation, every
+    /// cell that is not in state 0 counts as a change, since empty space stays empty.
+    template <bool ReadsCorners, class Next>
+    CELLWISE_INLINE void run_changes(int generations, const Next& next) {
+        static constexpr std::array<CellSet, half / 2> light_cone = [] {
+            std::array<CellSet, half / 2> within{CellSet{0, middle_cols, middle_cols, 0}};
+            for (std::size_t distance = 1; distance < within.size(); ++distance) {
+                within[distance] = dilated<ReadsCorners>(within[distance - 1]);
+            }
+            return within;
+        }();
+        std::uint8_t* const cell = cells();
+        CellSet changed;
+        for (std::size_t word = 0; word < changed.size(); ++word) {
+            changed[word] = ByteCells({cell + 64 * word, 64}).having(any_state);
+        }
+        // No address that is written depends on the rule's answer, so the look-ups of many cells can overlap.
+        alignas(guard) std::array<std::uint8_t, side * side> fresh;
+        std::memcpy(fresh.data(), cell, sizeof fresh);
+        for (auto margin = static_cast<std::size_t>(generations); margin-- > 0;) {
+            const CellSet active = dilated<ReadsCorners>(changed);
+            for (std::size_t word = 0; word < active.size(); ++word) {
+                const std::uint8_t* const from = cell + 64 * word;
+                std::uint8_t* const to = &fresh[64 * word];
+                std::uint64_t differs = 0;
+                for (std::uint64_t left = active[word] & light_cone[margin][word]; left != 0; left &= left - 1) {
+                    const auto at = static_cast<unsigned>(std::countr_zero(left));
+                    const std::uint8_t before = from[at];
+                    const auto after = static_cast<std::uint8_t>(next(from + at));
+                    to[at] = after;
+                    differs |= std::uint64_t{after != before} << at;
+                }
+                changed[word] = differs;
+            }
+            std::memcpy(cell, fresh.data(), sizeof fresh);
+        }
+    }
+
+private:
+    static constexpr std::size_t half = ByteLeaf::side;
+    /// `run_rows` reads one byte before the first row and one after the last. This many keep the rows aligned.
+    static constexpr std::size_t guard = 32;
+    using Buffer = std::array<std::uint8_t, side * side + 2 * guard>;
+
+    /// A bit for each cell, with four rows to a word.
+    using CellSet = std::array<std::uint64_t, side * side / 64>;
+    static constexpr std::uint64_t middle_cols = 0x0ff0'0ff0'0ff0'0ff0;
+
+    /// The cells and their neighbours. What spills over the end of a row lands on an edge, outside every light cone.
+    template <bool WithCorners>
+    CELLWISE_INLINE static constexpr CellSet dilated(const CellSet& set) {
+        CellSet wide{};
+        CELLWISE_UNROLL
+        for (std::size_t i = 0; i < set.size(); ++i) {
+            wide[i] = set[i] | set[i] << 1 | set[i] >> 1;
+        }
+        const CellSet& rows = WithCorners ? wide : set;
+        CellSet all{};
+        CELLWISE_UNROLL
+        for (std::size_t i = 0; i < set.size(); ++i) {
+            all[i] = wide[i] | rows[i] << side | rows[i] >> side | (i > 0 ? rows[i - 1] >> (64 - side) : 0) |
+                     (i + 1 < set.size() ? rows[i + 1] << (64 - side) : 0);
+        }
+        return all;
+    }
+
+    CELLWISE_INLINE std::uint8_t* cells() { return buffer_.data() + guard; }
+
+    alignas(guard) Buffer buffer_{};
+};
+
+} // namespace cellwise::life::detail::hashlife
