@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/grid/detail/bit_rows.hpp>
 #include <cellwise/life/detail/hashlife/byte_leaf.hpp>
-#include <cellwise/life/detail/pattern/byte_cells.hpp>
 
 #include <array>
 #include <bit>
@@ -39,9 +39,9 @@ public:
     /// a multiple of 32. The cells at the ends of a row get wrong neighbours, but the error does not reach the middle.
     template <class Step>
     CELLWISE_INLINE void run_rows(int generations, const Step& step) {
-        alignas(guard) Buffer other{};
+        Buffer other;
         std::uint8_t* from = cells();
-        std::uint8_t* to = other.data() + guard;
+        std::uint8_t* to = other.cells();
         for (auto margin = static_cast<std::size_t>(generations); margin-- > 0; std::swap(from, to)) {
             const std::size_t start = (half / 2 - margin) * side;
             step(from + start, to + start, (half + 2 * margin) * side);
@@ -64,29 +64,18 @@ public:
             return within;
         }();
         std::uint8_t* const cell = cells();
-        CellSet changed;
-        for (std::size_t word = 0; word < changed.size(); ++word) {
-            changed[word] = ByteCells({cell + 64 * word, 64}).having(any_state);
-        }
-        // No address that is written depends on the rule's answer, so the look-ups of many cells can overlap.
-        alignas(guard) std::array<std::uint8_t, side * side> fresh;
-        std::memcpy(fresh.data(), cell, sizeof fresh);
+        Buffer other;
+        std::uint8_t* const before = other.cells();
         for (auto margin = static_cast<std::size_t>(generations); margin-- > 0;) {
-            const CellSet active = dilated<ReadsCorners>(changed);
+            // Changes are found afterwards, in vectors. So little waits for a cell's look-ups, and more of them overlap.
+            const CellSet active = dilated<ReadsCorners>(catch_up(before, cell));
+            CELLWISE_UNROLL
             for (std::size_t word = 0; word < active.size(); ++word) {
-                const std::uint8_t* const from = cell + 64 * word;
-                std::uint8_t* const to = &fresh[64 * word];
-                std::uint64_t differs = 0;
                 for (std::uint64_t left = active[word] & light_cone[margin][word]; left != 0; left &= left - 1) {
-                    const auto at = static_cast<unsigned>(std::countr_zero(left));
-                    const std::uint8_t before = from[at];
-                    const auto after = static_cast<std::uint8_t>(next(from + at));
-                    to[at] = after;
-                    differs |= std::uint64_t{after != before} << at;
+                    const std::size_t at = 64 * word + static_cast<unsigned>(std::countr_zero(left));
+                    cell[at] = next(before + at);
                 }
-                changed[word] = differs;
             }
-            std::memcpy(cell, fresh.data(), sizeof fresh);
         }
     }
 
@@ -94,11 +83,41 @@ private:
     static constexpr std::size_t half = ByteLeaf::side;
     /// `run_rows` reads one byte before the first row and one after the last. This many keep the rows aligned.
     static constexpr std::size_t guard = 32;
-    using Buffer = std::array<std::uint8_t, side * side + 2 * guard>;
+
+    struct alignas(guard) Buffer {
+        /// All 0. For one large fill, g++ would use a string instruction that is slow to start.
+        CELLWISE_INLINE Buffer() {
+            CELLWISE_UNROLL
+            for (std::size_t at = 0; at < bytes.size(); at += side) {
+                std::memset(bytes.data() + at, 0, side);
+            }
+        }
+
+        CELLWISE_INLINE std::uint8_t* cells() { return bytes.data() + guard; }
+
+        std::array<std::uint8_t, side * side + 2 * guard> bytes;
+    };
 
     /// A bit for each cell, with four rows to a word.
     using CellSet = std::array<std::uint64_t, side * side / 64>;
     static constexpr std::uint64_t middle_cols = 0x0ff0'0ff0'0ff0'0ff0;
+
+    /// Copies the cells to `copy`, and returns those in which it differed.
+    CELLWISE_INLINE static CellSet catch_up(std::uint8_t* copy, const std::uint8_t* cells) {
+        CellSet changed{};
+        CELLWISE_UNROLL
+        for (std::size_t r = 0; r < side; ++r) {
+            std::array<std::uint8_t, side> now;
+            std::array<std::uint8_t, side> difference;
+            std::memcpy(now.data(), cells + r * side, side);
+            for (std::size_t c = 0; c < side; ++c) {
+                difference[c] = now[c] ^ copy[r * side + c];
+            }
+            std::memcpy(copy + r * side, now.data(), side);
+            changed[r / 4] |= cellwise::detail::pack_cells<side>(difference.data()) << r % 4 * side;
+        }
+        return changed;
+    }
 
     /// The cells and their neighbours. What spills over the end of a row lands on an edge, outside every light cone.
     template <bool WithCorners>
@@ -118,9 +137,9 @@ private:
         return all;
     }
 
-    CELLWISE_INLINE std::uint8_t* cells() { return buffer_.data() + guard; }
+    CELLWISE_INLINE std::uint8_t* cells() { return buffer_.cells(); }
 
-    alignas(guard) Buffer buffer_{};
+    Buffer buffer_;
 };
 
 } // namespace cellwise::life::detail::hashlife

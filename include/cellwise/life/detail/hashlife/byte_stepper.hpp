@@ -11,6 +11,7 @@
 #include <cellwise/life/detail/hashlife/byte_square.hpp>
 #include <cellwise/life/detail/rules/byte_shuffles.hpp>
 #include <cellwise/life/detail/rules/forms.hpp>
+#include <cellwise/life/detail/states/tree_kernel.hpp>
 
 #include <array>
 #include <concepts>
@@ -117,12 +118,7 @@ private:
     template <bool ReadsCorners>
     static void run_tree(const RuleTree& tree, ByteSquare& square, int generations) {
         const auto next = [entries = tree.entries.data(), root = tree.root](const std::uint8_t* cell) {
-            std::size_t at = root;
-            CELLWISE_UNROLL
-            for (std::size_t i = ReadsCorners ? 0 : 4; i < RuleTree::order.size(); ++i) {
-                at = entries[at + cell[RuleTree::order[i].row * stride + RuleTree::order[i].col]];
-            }
-            return at;
+            return walk_tree<ReadsCorners ? 9 : 5>(entries, root, cell, stride);
         };
         square.run_changes<ReadsCorners>(generations, next);
     }
