@@ -77,7 +77,7 @@ const std::array<Job, 20> jobs{{
     {"Langtons-Loops.rle", "Loops", 2000, 1, "RuleLoader"},
     {"primes.mc", "WireWorld", 1000, 1, "RuleLoader"},
     {"SoldierBugs.rle", "Larger-than-Life", 1 << 10, 0, "Larger than Life"},
-    {"Globe.mcl", "Larger-than-Life", 1000, 1, "Larger than Life"},
+    {"SoldierBugs.rle", "Larger-than-Life", 1000, 1, "Larger than Life"},
 }};
 
 /// Enough that neither program collects garbage.
@@ -298,8 +298,8 @@ void bench::define() {
     add_long_runs(first_table_job, "tables/");
     for (std::size_t job = single_steps_job + 1; job < jobs.size(); ++job) {
         const Job& other = jobs[job];
-        const std::string name = other.name + (other.rule ? " as " + *other.rule : "") +
-                                 (other.step == 1 ? ", a generation a call" : "");
+        const std::string name =
+            other.name + (other.rule ? " as " + *other.rule : "") + (other.step == 1 ? ", a generation a call" : "");
         add_job(job, "families/" + name, name + ", beside " + other.algorithm, 0.0);
     }
     std::atexit(print_memory);

@@ -50,8 +50,8 @@ struct PlaneOptions {
 /// a value: a copy takes all that it remembers, and one that has been moved from has no cells.
 class Plane {
 public:
-    /// No cells, at generation 0. `rule` is a `LifeRule`, or converts to `AnyRule`. Throws `std::invalid_argument` for a
-    /// rule that fills empty space, as a B0 rule does, a memory limit that is too low, or a kernel that this machine
+    /// No cells, at generation 0. `rule` is a `LifeRule`, or converts to `AnyRule`. Throws `std::invalid_argument` for
+    /// a rule that fills empty space, as a B0 rule does, a memory limit that is too low, or a kernel that this machine
     /// cannot run.
     template <detail::PlaneRule R = Rule>
     explicit Plane(R rule = {}, const PlaneOptions& options = {})
@@ -125,7 +125,8 @@ public:
     Advanced advance(Count generations = 1, const OnProgress& on_progress = {}) {
         const std::uint64_t total = detail::checked_generations(generations);
         detail::hashlife::check_count(total, generation());
-        const std::uint64_t done = engine_ ? engine_.edit().advance(total, on_progress) : bits_.advance(total, on_progress);
+        const std::uint64_t done =
+            engine_ ? engine_.edit().advance(total, on_progress) : bits_.advance(total, on_progress);
         return {.generations = done, .stopped = done < total};
     }
 
@@ -136,8 +137,8 @@ public:
     [[nodiscard]] std::uint8_t state(Position p) const { return engine_ ? engine_->state(p) : bits_.state(p); }
 
     /// Makes a cell live or dead. A cell that was dead goes to state 1. Throws `std::out_of_range` if a live cell would
-    /// be 2^62 or more from the origin, and `std::length_error` if it does not fit in the memory limit, and then changes
-    /// nothing.
+    /// be 2^62 or more from the origin, and `std::length_error` if it does not fit in the memory limit, and then
+    /// changes nothing.
     void set(Position p, bool value = true) {
         if (test(p) != value) {
             change_state(p, value ? 1 : 0);
@@ -146,7 +147,8 @@ public:
 
     /// Puts a cell in a state. Throws as `set` does, and `std::invalid_argument` if the rule does not have that state.
     void set_state(Position p, int state) {
-        if (const std::uint8_t wanted = detail::hashlife::checked_state(state, state_count()); this->state(p) != wanted) {
+        if (const std::uint8_t wanted = detail::hashlife::checked_state(state, state_count());
+            this->state(p) != wanted) {
             change_state(p, wanted);
         }
     }

@@ -52,7 +52,8 @@ AnyRule drift() { return {Drift{}, {.states = 5, .radius = 2}}; }
 
 /// Any function of the 3 x 3 cells in state 1, with more states that decay.
 AnyRule random_table(int states, std::mt19937_64& rng) {
-    const auto table = cw::life::detail::TwoStateTable::of([&](unsigned index) { return index != 0 && rng() % 3 == 0; });
+    const auto table =
+        cw::life::detail::TwoStateTable::of([&](unsigned index) { return index != 0 && rng() % 3 == 0; });
     return cw::life::detail::RuleAccess::from_data(cw::life::detail::rule_of_table(table, states));
 }
 
@@ -155,7 +156,8 @@ TEST_CASE("a plane runs every form of rule as life::step does") {
     std::mt19937_64 rng(1);
     for (const AnyRule& rule : rules()) {
         CAPTURE(to_string(rule));
-        const cw::Position corner{static_cast<std::int64_t>(rng() % 80) - 50, static_cast<std::int64_t>(rng() % 80) - 50};
+        const cw::Position corner{static_cast<std::int64_t>(rng() % 80) - 50,
+                                  static_cast<std::int64_t>(rng() % 80) - 50};
         const States soup = state_soup({19, 26}, std::min(rule.state_count(), rng() % 2 == 0 ? 3 : 256), rng());
         std::vector<Plane> planes;
         for (const cw::Kernel kernel : cw::available_kernels()) {
@@ -181,8 +183,7 @@ TEST_CASE("a plane runs random rules of each family as life::step does") {
     for (const int states : {2, 3, 4, 9, 17, 255, 256}) {
         for (const AnyRule& rule :
              {random_table(states, rng), random_tree(states, true, rng()), random_tree(states, false, rng()),
-              random_range_rule(std::min(states, 255), rng),
-              AnyRule(WeightedSum{rng(), states, 1}, {.states = states}),
+              random_range_rule(std::min(states, 255), rng), AnyRule(WeightedSum{rng(), states, 1}, {.states = states}),
               AnyRule(WeightedSum{rng(), states, 2}, {.states = states, .radius = 2})}) {
             CAPTURE(to_string(rule));
             CAPTURE(states);
@@ -296,9 +297,8 @@ TEST_CASE("a plane of any rule is a value") {
         copy = first;
         first.advance(2);
         std::array<std::uint64_t, 2> counts{};
-        cw::detail::Team(2).for_each(2, [&](std::size_t i, std::size_t) {
-            counts[i] = i == 0 ? Plane(copy).population() : copy.population();
-        });
+        cw::detail::Team(2).for_each(
+            2, [&](std::size_t i, std::size_t) { counts[i] = i == 0 ? Plane(copy).population() : copy.population(); });
         CHECK(counts == std::array{cells.population(), cells.population()});
 
         const Plane moved = std::move(first);
@@ -388,8 +388,8 @@ TEST_CASE("under a wide rule, objects that are far apart cost nothing for the sp
     const Plane start = plane_of(traffic(), {{{0, -distance}, 1}, {{0, 2 * distance}, 2}, {{-two_62 + 1, 9}, 4}});
     Plane plane(traffic(), start.states(), {.memory_limit = least_memory});
     plane.advance(distance - 1);
-    CHECK(matches(plane, plane_of(traffic(), {{{0, distance - 2}, 1}, {{0, distance + 1}, 2}, {{-two_62 + 1, 9}, 4}})
-                             .states()));
+    CHECK(matches(
+        plane, plane_of(traffic(), {{{0, distance - 2}, 1}, {{0, distance + 1}, 2}, {{-two_62 + 1, 9}, 4}}).states()));
     // They meet, and their sum moves down.
     plane = start;
     plane.advance(5 * distance);

@@ -67,7 +67,8 @@ public:
         Buffer other;
         std::uint8_t* const before = other.cells();
         for (auto margin = static_cast<std::size_t>(generations); margin-- > 0;) {
-            // Changes are found afterwards, in vectors. So little waits for a cell's look-ups, and more of them overlap.
+            // Changes are found afterwards, in vectors. So little waits for a cell's look-ups, and more of them
+            // overlap.
             const CellSet active = dilated<ReadsCorners>(catch_up(before, cell));
             CELLWISE_UNROLL
             for (std::size_t word = 0; word < active.size(); ++word) {

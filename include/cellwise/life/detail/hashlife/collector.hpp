@@ -20,7 +20,8 @@ public:
     ///
     /// The results of all the squares inside those are kept too, unless `forget` is set or that would fill more
     /// than half of the memory limit. Returns false if, even without them, almost nothing could be freed.
-    static bool collect(NodeStore<Leaf>& store, Root& root, std::span<const NodeId> in_progress = {}, bool forget = false) {
+    static bool collect(NodeStore<Leaf>& store, Root& root, std::span<const NodeId> in_progress = {},
+                        bool forget = false) {
         GarbageCollector collector(store, !forget);
         collector.mark(root.id);
         for (const NodeId id : in_progress) {

@@ -246,7 +246,8 @@ private:
         for (const std::uint8_t* next = occupied.data(); left > 0;) {
             const std::size_t some = (std::min)(largest_batch, left);
             if (level == Leaf::level) {
-                std::transform(next, next + some, cells_.data(), [&](auto i) { return Leaf::centre(store_.cells(quads_[i])); });
+                std::transform(next, next + some, cells_.data(),
+                               [&](auto i) { return Leaf::centre(store_.cells(quads_[i])); });
                 store_.leaves(cells_.data(), some, centres.data());
             } else {
                 std::transform(next, next + some, inner.data(), [&](auto i) { return store_.inner_quad(quads_[i]); });

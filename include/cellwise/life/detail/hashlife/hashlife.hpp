@@ -149,7 +149,9 @@ private:
         run.progress.done += time;
     }
 
-    [[noreturn]] void fail_memory(const char* problem) const { fail_memory_limit(problem, store_.limit(), generation_); }
+    [[noreturn]] void fail_memory(const char* problem) const {
+        fail_memory_limit(problem, store_.limit(), generation_);
+    }
 
     NodeStore<Leaf> store_; // first, so that if copying it throws, an assignment has changed no other member
     Stepper leaf_stepper_;

@@ -50,7 +50,8 @@ private:
             const std::uint32_t row = Leaf::row_bits(cells, r, any_state);
             lines |= of_rows_ ? (row != 0 ? 1U : 0U) << r : row;
         }
-        return from_end_ ? Leaf::side - static_cast<std::uint64_t>(std::bit_width(lines)) : static_cast<std::uint64_t>(std::countr_zero(lines));
+        return from_end_ ? Leaf::side - static_cast<std::uint64_t>(std::bit_width(lines))
+                         : static_cast<std::uint64_t>(std::countr_zero(lines));
     }
 
     const NodeStore<Leaf>& store_;
@@ -86,7 +87,7 @@ inline constexpr int side_search_depth = 4;
 /// To stay quick, it says no if a square `depth` levels down touches one of the sides and is not empty.
 template <LeafType Leaf>
 bool is_clear_of(const NodeStore<Leaf>& store, NodeId id, unsigned sides, std::size_t margin,
-                        int depth = side_search_depth) {
+                 int depth = side_search_depth) {
     if (id == empty || sides == 0) {
         return true;
     }

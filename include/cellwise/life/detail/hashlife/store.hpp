@@ -52,7 +52,9 @@ public:
     [[nodiscard]] bool is_open() const { return branches_.size() != 0; }
 
     [[nodiscard]] const Cells& cells(NodeId leaf) const { return leaves_[leaf & ~leaf_flag].key; }
-    [[nodiscard]] std::array<const Cells*, 4> cells(const Quad& q) const { return {&cells(q[0]), &cells(q[1]), &cells(q[2]), &cells(q[3])}; }
+    [[nodiscard]] std::array<const Cells*, 4> cells(const Quad& q) const {
+        return {&cells(q[0]), &cells(q[1]), &cells(q[2]), &cells(q[3])};
+    }
     [[nodiscard]] const Quad& quad(NodeId branch) const { return branches_[branch].key; }
     [[nodiscard]] Branch& branch(NodeId id) { return branches_[id]; }
     [[nodiscard]] const Branch& branch(NodeId id) const { return branches_[id]; }

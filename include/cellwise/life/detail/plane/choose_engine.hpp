@@ -36,7 +36,8 @@ Stepper bit_stepper(const AnyRule& rule, Kernel kernel) {
 
 /// The engine for a rule, or none if it `runs_on_bits`. Throws `std::invalid_argument` if the rule fills empty space.
 /// The engines are parameters so that only a program that calls this compiles them.
-template <class Tree = TreeEngine<hashlife::ByteLeaf, hashlife::ByteStepper<hashlife::ByteLeaf>>, class Wide = sparse::GridEngine<StateStepper>>
+template <class Tree = TreeEngine<hashlife::ByteLeaf, hashlife::ByteStepper<hashlife::ByteLeaf>>,
+          class Wide = sparse::GridEngine<StateStepper>>
 OptionalEngine choose_engine(const AnyRule& rule, std::uint64_t memory_limit, Kernel kernel) {
     if (fills_empty_space(RuleAccess::data(rule))) {
         fail({"rule ", to_string(rule),

@@ -15,8 +15,8 @@ namespace cellwise::life::detail::sparse {
 
 /// The same cells in each patch, at two generations. Between those, no cell's influence spreads farther than `reach`.
 ///
-/// Patches with one displacement are a pattern that repeats as a whole. It goes on doing so for as long as it stays more
-/// than twice `reach` from the others at the start of each cycle, the one that was seen included.
+/// Patches with one displacement are a pattern that repeats as a whole. It goes on doing so for as long as it stays
+/// more than twice `reach` from the others at the start of each cycle, the one that was seen included.
 class PatchCycle {
 public:
     PatchCycle(std::span<const Patch> before, std::span<const Patch> after, std::uint64_t reach)

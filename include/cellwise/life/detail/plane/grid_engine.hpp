@@ -1,8 +1,8 @@
 // Runs a Plane on grids that follow its live cells, for a rule whose radius is above 1.
 //
 // The cells are kept in patches, with nothing for the empty space between them. Each step gives every patch a margin
-// that its cells cannot cross in that many generations, puts the patches whose margins meet on one grid, runs each grid,
-// and cuts it into patches again. The plane changes only when all of that has succeeded.
+// that its cells cannot cross in that many generations, puts the patches whose margins meet on one grid, runs each
+// grid, and cuts it into patches again. The plane changes only when all of that has succeeded.
 #pragma once
 
 #include <cellwise/execution/kernel.hpp>
@@ -40,7 +40,9 @@ public:
         }
         SquareDrawer(pattern).for_each([&](const Grid<std::uint8_t>& grid, Position corner) { load(grid, corner); });
     }
-    void load(const Grid<std::uint8_t>& grid, Position corner) override { add_islands(grid, corner, cells_, too_large); }
+    void load(const Grid<std::uint8_t>& grid, Position corner) override {
+        add_islands(grid, corner, cells_, too_large);
+    }
 
     std::uint64_t advance(std::uint64_t total, const OnProgress& on_progress) override {
         Stepper stepper(rule_, /*wraps=*/false, /*threads=*/1, kernel_);
@@ -110,7 +112,9 @@ public:
     }
     [[nodiscard]] Box bounding_box() const override { return box_round(cells_.patches); }
     [[nodiscard]] Pattern pattern() const override { return states().occupied(); }
-    [[nodiscard]] MultiStatePattern states() const override { return BitPlaneAccess::from_planes(planes_of<Patch>(cells_.patches)); }
+    [[nodiscard]] MultiStatePattern states() const override {
+        return BitPlaneAccess::from_planes(planes_of<Patch>(cells_.patches));
+    }
     [[nodiscard]] std::uint64_t generation() const override { return generation_; }
     [[nodiscard]] std::uint64_t memory_used() const override { return cells_.bytes; }
 
@@ -137,9 +141,9 @@ private:
         std::uint64_t bytes = 0;
     };
 
-    /// A run holds the cells, an earlier copy to find a cycle, the next cells, the grid that it steps, and the stepper's
-    /// two copies of that.
-    static constexpr std::uint64_t copies_in_a_run = 6;
+    /// The memory limit is split equally among the cells, an earlier copy to find a cycle, the next cells, the grid
+    /// that is stepped, the stepper's two copies of that, and its running sums.
+    static constexpr std::uint64_t shares = 7;
     /// A generous allowance for a patch's entries in lists, and for the allocator's headers.
     static constexpr std::uint64_t patch_overhead = 256;
     /// Running so many more empty rows costs about as much as keeping another patch.
@@ -151,13 +155,22 @@ private:
     static constexpr const char* too_large = "the pattern does not fit in";
     static constexpr const char* outgrown = "the pattern has outgrown";
 
-    [[nodiscard]] std::uint64_t share() const { return memory_limit_ / copies_in_a_run; }
+    [[nodiscard]] std::uint64_t share() const { return memory_limit_ / shares; }
     /// Patches that are this far apart do not meet in the next generation.
     [[nodiscard]] std::int64_t least_gap() const { return 2 * std::int64_t{rule_.radius()} + spare_gap; }
     static std::uint64_t bytes_for(const Box& box) { return box.extent.size() + patch_overhead; }
 
-    [[nodiscard]] bool fits(const Box& box) const {
-        return static_cast<std::uint64_t>(box.extent.cols) <= share() / static_cast<std::uint64_t>(box.extent.rows);
+    [[nodiscard]] bool fits_a_share(Extent bytes) const {
+        return static_cast<std::uint64_t>(bytes.cols) <= share() / static_cast<std::uint64_t>(bytes.rows);
+    }
+
+    /// Whether the stepper has room for a grid. It adds a halo, rounds the rows up, and keeps two 32-bit sums for each
+    /// cell of a few more rows than a neighbourhood has.
+    [[nodiscard]] bool can_step(const PatchGroup& group) const {
+        constexpr std::int64_t rounding = 96;
+        constexpr std::int64_t sum_bytes = 2 * sizeof(std::uint32_t);
+        const auto [rows, cols] = padded(group.box, rule_.radius()).extent;
+        return fits_a_share({(std::max)(rows, sum_bytes * (2 * rule_.radius() + 4)), cols + rounding});
     }
 
     [[noreturn]] void fail_memory(const char* problem) const {
@@ -175,7 +188,8 @@ private:
         }
     }
 
-    /// For a cell that no patch covers. The patches near it become one, so that drawing does not make one for each cell.
+    /// For a cell that no patch covers. The patches near it become one, so that drawing does not make one for each
+    /// cell.
     void add_cell(Position p, std::uint8_t state) {
         std::vector<Patch>& patches = cells_.patches;
         Box box{p, {1, 1}};
@@ -192,7 +206,7 @@ private:
                 bytes -= bytes_for(patch->box());
             }
         }
-        if (!fits(box) || bytes + bytes_for(box) > share()) {
+        if (!fits_a_share(box.extent) || bytes + bytes_for(box) > share()) {
             fail_memory(too_large);
         }
         Patch whole{Grid<std::uint8_t>(box.extent), box.corner};
@@ -223,13 +237,13 @@ private:
         }
         std::uint64_t time = (std::min)(most, best_time());
         std::vector<PatchGroup> groups = groups_of(cells_.patches, static_cast<std::int64_t>(time) * rule_.radius());
-        if (!std::all_of(groups.begin(), groups.end(), [&](const PatchGroup& group) { return fits(group.box); })) {
+        if (!std::all_of(groups.begin(), groups.end(), [&](const PatchGroup& group) { return can_step(group); })) {
             time = 1;
             groups = groups_of(cells_.patches, rule_.radius());
         }
         Cells next;
         for (const PatchGroup& group : groups) {
-            if (!fits(group.box)) {
+            if (!can_step(group)) {
                 fail_memory(outgrown);
             }
             Patch whole{Grid<std::uint8_t>(group.box.extent), group.box.corner};
@@ -251,8 +265,8 @@ private:
         generation_ += time;
     }
 
-    /// The patches held the same cells `before`, which was `period` generations ago. This skips as many whole periods as
-    /// are sure to follow and fit in `most` generations, and returns whether there were any.
+    /// The patches held the same cells `before`, which was `period` generations ago. This skips as many whole periods
+    /// as are sure to follow and fit in `most` generations, and returns whether there were any.
     bool skip_cycles(std::span<const Patch> before, std::uint64_t period, std::uint64_t most) {
         const PatchCycle cycle(before, cells_.patches, period * static_cast<std::uint64_t>(rule_.radius()));
         const std::uint64_t cycles = (std::min)(most / period, cycle.repeats());

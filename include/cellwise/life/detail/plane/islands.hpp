@@ -72,7 +72,8 @@ inline std::vector<Band> bands_of(std::span<const std::uint8_t> shadow, std::int
 }
 
 /// Boxes on a grid, which is not empty, that hold all its cells that are not in state 0. The grid is cut along every
-/// empty band of `least_gap` rows or columns, and so is each part in turn (a recursive XY-cut). No box could be smaller.
+/// empty band of `least_gap` rows or columns, and so is each part in turn (a recursive XY-cut). No box could be
+/// smaller.
 inline std::vector<Box> islands_of(const Grid<std::uint8_t>& grid, std::int64_t least_gap) {
     std::vector<Box> islands;
     for (std::vector<Box> uncut(1, Box{{}, grid.extent()}); !uncut.empty();) {
@@ -97,8 +98,8 @@ struct PatchGroup {
     std::vector<std::size_t> members;
 };
 
-/// Joins groups whose boxes intersect, and returns whether there were any. It sweeps along rows or columns, and compares
-/// a box only with those that start within it.
+/// Joins groups whose boxes intersect, and returns whether there were any. It sweeps along rows or columns, and
+/// compares a box only with those that start within it.
 inline bool join_groups(std::vector<PatchGroup>& groups, bool down_rows) {
     const auto start = [&](const PatchGroup& group) { return down_rows ? group.box.corner.row : group.box.corner.col; };
     const auto end = [&](const PatchGroup& group) {
