@@ -45,9 +45,10 @@ struct PlaneOptions {
 };
 
 /// A rule on a plane without edges. Under a rule of radius 1, equal squares are stored once and their futures are
-/// remembered, so a regular pattern runs for 2^62 generations in moments. A wider rule runs on a grid that follows the
-/// bounding box. A cell is live if it is not in state 0, and live cells stay less than 2^62 from the origin. A plane is
-/// a value: a copy takes all that it remembers, and one that has been moved from has no cells.
+/// remembered, so a regular pattern runs for 2^62 generations in moments. A wider rule runs on a grid round each group
+/// of cells, and the costs given below are then set by the area of those grids. A cell is live if it is not in state 0,
+/// and live cells stay less than 2^62 from the origin. A plane is a value: a copy takes all that it remembers, and one
+/// that has been moved from has no cells.
 class Plane {
 public:
     /// No cells, at generation 0. `rule` is a `LifeRule`, or converts to `AnyRule`. Throws `std::invalid_argument` for
