@@ -184,8 +184,10 @@ std::map<std::size_t, Result> results;
 
 void keep_best(Run& best, const Run& run) {
     const bool first = best.peak_bytes == 0;
-    best = {first ? run.seconds : std::min(best.seconds, run.seconds), run.population,
-            first ? run.peak_bytes : std::min(best.peak_bytes, run.peak_bytes)};
+    best = {first ? run.seconds : std::min(best.seconds, run.seconds),
+            run.population,
+            first ? run.peak_bytes : std::min(best.peak_bytes, run.peak_bytes),
+            {}};
 }
 
 /// The best of three for each program, taken in turn. It is measured once, since the geometric mean needs it again.

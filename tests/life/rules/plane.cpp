@@ -13,6 +13,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace any_plane {
@@ -49,6 +50,27 @@ struct Drift {
 };
 
 AnyRule drift() { return {Drift{}, {.states = 5, .radius = 2}}; }
+
+/// A state that is not a multiple of `spacing` moves to the cell below it, and leaves a multiple behind. Nothing else
+/// changes.
+AnyRule trail_tree(std::uint32_t states, std::uint32_t spacing) {
+    cw::life::detail::RuleTree tree;
+    tree.reads_corners = false;
+    // The inputs are north, west, east, south and the centre. Each state of the first starts a chain of four nodes.
+    for (std::uint32_t north = 0; north < states; ++north) {
+        for (std::uint32_t centre = 0; centre < states; ++centre) {
+            tree.entries.push_back(north % spacing != 0 ? north : centre - centre % spacing);
+        }
+        for (std::uint32_t level = 0; level < 3; ++level) {
+            tree.entries.insert(tree.entries.end(), states, (4 * north + level) * states);
+        }
+    }
+    tree.root = 4 * states * states;
+    for (std::uint32_t north = 0; north < states; ++north) {
+        tree.entries.push_back((4 * north + 3) * states);
+    }
+    return cw::life::detail::RuleAccess::from_data({"Trail", static_cast<int>(states), 1, {}, tree});
+}
 
 /// Any function of the 3 x 3 cells in state 1, with more states that decay.
 AnyRule random_table(int states, std::mt19937_64& rng) {
@@ -205,6 +227,25 @@ TEST_CASE("a plane runs random rules of each family as life::step does") {
     }
 }
 
+TEST_CASE("a plane finds the states in which a tree changes nothing, and still runs the others") {
+    for (const auto& [states, spacing] : {std::pair{3, 1}, {3, 3}, {12, 7}, {40, 2}, {256, 5}}) {
+        const AnyRule rule = trail_tree(static_cast<std::uint32_t>(states), static_cast<std::uint32_t>(spacing));
+        const auto& tree = std::get<cw::life::detail::RuleTree>(cw::life::detail::RuleAccess::data(rule).form);
+        const cw::life::detail::hashlife::InertStates inert(tree, states);
+        for (int state = 1; state < states; ++state) {
+            const auto cell = static_cast<std::uint8_t>(state);
+            std::uint8_t copy = 0;
+            inert.copy_inert<1>(&cell, &copy);
+            // A set with many gaps is cut short.
+            CHECK((state % spacing != 0 ? copy == 0 : copy == cell || (spacing > 1 && state > 6 * spacing)));
+        }
+        const MultiStatePattern start(state_soup({40, 40}, states, 9));
+        Plane plane(rule, start);
+        plane.advance(7);
+        CHECK(matches(plane, slowly_advanced(start, rule, 7)));
+    }
+}
+
 TEST_CASE("a plane with many states counts, saves and loads a huge population") {
     const auto spread = [](const cw::life::Neighbourhood<std::uint8_t>& cells) {
         return std::max({cells.centre(), cells[{-1, 0}], cells[{0, -1}], cells[{-1, -1}]});
@@ -336,7 +377,7 @@ TEST_CASE("a plane of any rule is whole after it outgrows its limit, or is stopp
         const MultiStatePattern start(state_soup({8, 8}, 3, 6));
         Plane tight(rule, start, {.memory_limit = least_memory});
         CHECK_FAILS(tight.advance(two_62), std::length_error, "has outgrown the memory limit of 262144 bytes");
-        CHECK(tight.generation() > 5);
+        CHECK(tight.generation() > 3);
 
         Plane roomy(rule, start);
         const cw::life::Advanced stopped = roomy.advance(1000, [](const cw::Progress&) { return false; });

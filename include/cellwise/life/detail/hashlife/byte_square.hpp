@@ -4,6 +4,7 @@
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/grid/detail/bit_rows.hpp>
 #include <cellwise/life/detail/hashlife/byte_leaf.hpp>
+#include <cellwise/life/detail/hashlife/inert_states.hpp>
 
 #include <array>
 #include <bit>
@@ -52,10 +53,10 @@ public:
     }
 
     /// For a rule that runs a cell at a time, where `next(cell)` is the next state of the cell at that address. It is
-    /// asked only about cells that can affect the middle, and that are next to a change. In the first generation, every
-    /// cell that is not in state 0 counts as a change, since empty space stays empty.
+    /// asked only about cells that can affect the middle, and that are next to a change. In the first generation,
+    /// the cells that are not `inert` count as the changes.
     template <bool ReadsCorners, class Next>
-    CELLWISE_INLINE void run_changes(int generations, const Next& next) {
+    CELLWISE_INLINE void run_changes(int generations, const InertStates& inert, const Next& next) {
         static constexpr std::array<CellSet, half / 2> light_cone = [] {
             std::array<CellSet, half / 2> within{CellSet{0, middle_cols, middle_cols, 0}};
             for (std::size_t distance = 1; distance < within.size(); ++distance) {
@@ -66,6 +67,7 @@ public:
         std::uint8_t* const cell = cells();
         Buffer other;
         std::uint8_t* const before = other.cells();
+        inert.copy_inert<side * side>(cell, before);
         for (auto margin = static_cast<std::size_t>(generations); margin-- > 0;) {
             // Changes are found afterwards, in vectors. So little waits for a cell's look-ups, and more of them
             // overlap.

@@ -9,6 +9,7 @@
 #include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/hashlife/byte_leaf.hpp>
 #include <cellwise/life/detail/hashlife/byte_square.hpp>
+#include <cellwise/life/detail/hashlife/inert_states.hpp>
 #include <cellwise/life/detail/rules/byte_shuffles.hpp>
 #include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/detail/states/tree_kernel.hpp>
@@ -91,6 +92,8 @@ public:
         CELLWISE_ASSERT(rule.radius() == 1, "a square's result depends on no cell outside it");
         if (const auto* table = std::get_if<TwoStateTable>(&RuleAccess::data(rule).form)) {
             lookup_ = GenerationsLookup(*table, rule.state_count());
+        } else if (const auto* tree = std::get_if<RuleTree>(&RuleAccess::data(rule).form)) {
+            inert_ = InertStates(*tree, rule.state_count());
         }
     }
 
@@ -116,15 +119,15 @@ private:
     static constexpr std::int64_t stride = ByteSquare::stride;
 
     template <bool ReadsCorners>
-    static void run_tree(const RuleTree& tree, ByteSquare& square, int generations) {
+    CELLWISE_INLINE void run_tree(const RuleTree& tree, ByteSquare& square, int generations) const {
         const auto next = [entries = tree.entries.data(), root = tree.root](const std::uint8_t* cell) {
             return walk_tree<ReadsCorners ? 9 : 5>(entries, root, cell, stride);
         };
-        square.run_changes<ReadsCorners>(generations, next);
+        square.run_changes<ReadsCorners>(generations, inert_, next);
     }
 
-    static void run_table(const TwoStateTable& table, int states, ByteSquare& square, int generations) {
-        square.run_changes<true>(generations, [&](const std::uint8_t* cell) {
+    CELLWISE_INLINE void run_table(const TwoStateTable& table, int states, ByteSquare& square, int generations) const {
+        square.run_changes<true>(generations, inert_, [&](const std::uint8_t* cell) {
             unsigned index = 0;
             CELLWISE_UNROLL
             for (int i = 0; i < 9; ++i) {
@@ -154,6 +157,7 @@ private:
     AnyRule rule_;
     Kernel kernel_;
     GenerationsLookup lookup_;
+    InertStates inert_;
 };
 
 } // namespace cellwise::life::detail::hashlife
