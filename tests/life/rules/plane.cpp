@@ -99,7 +99,7 @@ struct WeightedSum {
 
     std::uint8_t operator()(const cw::life::Neighbourhood<std::uint8_t>& cells) const {
         int sum = 0;
-        for (int i = 0; i < 9; ++i) {
+        for (std::int64_t i = 0; i < 9; ++i) {
             sum += cells[{(i / 3 - 1) * radius, (i % 3 - 1) * radius}] * static_cast<int>(weights >> 4 * i & 15);
         }
         return static_cast<std::uint8_t>(sum % states);
@@ -443,10 +443,10 @@ TEST_CASE("under a wide rule, skipping cycles misses no collision") {
     const AnyRule rule = traffic();
     int collisions = 0;
     for (int trial = 0; trial < 40; ++trial) {
-        std::vector<std::pair<cw::Position, int>> cells;
+        std::vector<std::pair<cw::Position, int>> cells(7);
         const auto line = [&] { return static_cast<std::int64_t>(rng() % 4 * 60); };
-        for (int i = 0; i < 7; ++i) {
-            cells.push_back({{line(), line()}, static_cast<int>(1 + rng() % 4)});
+        for (auto& cell : cells) {
+            cell = {{line(), line()}, static_cast<int>(1 + rng() % 4)};
         }
         Plane whole = plane_of(rule, cells);
         Plane single = whole; // A call for one generation cannot skip.

@@ -188,8 +188,7 @@ private:
         }
     }
 
-    /// For a cell that no patch covers. The patches near it become one, so that drawing does not make one for each
-    /// cell.
+    /// For a cell that no patch covers. The patches near it become one, so that a drawing makes few patches.
     void add_cell(Position p, std::uint8_t state) {
         std::vector<Patch>& patches = cells_.patches;
         Box box{p, {1, 1}};

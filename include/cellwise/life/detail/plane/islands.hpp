@@ -72,8 +72,7 @@ inline std::vector<Band> bands_of(std::span<const std::uint8_t> shadow, std::int
 }
 
 /// Boxes on a grid, which is not empty, that hold all its cells that are not in state 0. The grid is cut along every
-/// empty band of `least_gap` rows or columns, and so is each part in turn (a recursive XY-cut). No box could be
-/// smaller.
+/// empty band of `least_gap` rows or columns, and so is each part in turn (a recursive XY-cut). Each box is tight.
 inline std::vector<Box> islands_of(const Grid<std::uint8_t>& grid, std::int64_t least_gap) {
     std::vector<Box> islands;
     for (std::vector<Box> uncut(1, Box{{}, grid.extent()}); !uncut.empty();) {
