@@ -56,7 +56,7 @@ def unit_text(files: list[Path]) -> str:
 
 def check(files: list[Path], unit: Path, flags: list[str]) -> bool:
     unit.write_text(unit_text(files))
-    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, file=sys.stderr, flush=True)
