@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/error.hpp>
 #include <cellwise/detail/team.hpp>
 #include <cellwise/execution/threads.hpp>
 #include <cellwise/grid/boundary.hpp>
@@ -17,6 +18,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
@@ -35,7 +37,15 @@ struct NeighbourSteps {
     std::int64_t east = 1;
     bool knows_rows = true; // whether `north` and `south` may be used
     bool knows_cols = true; // whether `west` and `east` may be used
+    /// Whether all cells within `radius` are in memory, and no other may be read. A rule's reads then call nothing
+    /// that returns, so a compiler can keep its loops in registers and vectorise them.
+    bool is_inner = false;
+    std::int64_t radius = 0;
 };
+
+[[noreturn]] CELLWISE_COLD inline void fail_beyond_radius(std::int64_t radius) {
+    fail<std::out_of_range>({"the rule looked at a cell beyond its declared radius of ", radius});
+}
 
 } // namespace detail
 
@@ -53,6 +63,13 @@ public:
     /// The cell at `offset`, however far. Past an edge it is the cell that the boundary lands on, or else `T{}`.
     CELLWISE_INLINE const T& operator[](Offset offset) const {
         const auto [row, col] = offset;
+        // The test must vanish when the rule is inlined, or it would slow `life::step`.
+        if (CELLWISE_IS_CONSTANT(steps_.is_inner) && steps_.is_inner) {
+            if (row < -steps_.radius || row > steps_.radius || col < -steps_.radius || col > steps_.radius) {
+                detail::fail_beyond_radius(steps_.radius);
+            }
+            return centre_[row * steps_.south + col];
+        }
         // Only constant offsets take the short cut, since testing for it at run time would slow a loop over offsets.
         if (CELLWISE_IS_CONSTANT(row) && CELLWISE_IS_CONSTANT(col) && is_within_a_step(row, steps_.knows_rows) &&
             is_within_a_step(col, steps_.knows_cols)) {
@@ -187,11 +204,13 @@ public:
     }
 
     /// Writes the next generation of a rectangle that does not touch an edge, in rows that start `out_stride` apart.
+    /// It may throw `std::out_of_range` if the rule looks farther than `corner` is from the top.
     template <class R>
     void step_inside(Position corner, Extent extent, R& rule, T* out, std::int64_t out_stride) const {
         for (std::int64_t r = 0; r < extent.rows; ++r) {
             const T* const cells = cells_ + (corner.row + r) * stride_;
-            Neighbourhood<T> around(*this, corner.row + r, {-stride_, stride_});
+            Neighbourhood<T> around(*this, corner.row + r,
+                                    {.north = -stride_, .south = stride_, .is_inner = true, .radius = corner.row});
             for (std::int64_t c = 0; c < extent.cols; ++c) {
                 out[r * out_stride + c] = static_cast<T>(rule(around.move_to(cells, corner.col + c)));
             }
