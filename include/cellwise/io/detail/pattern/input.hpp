@@ -319,13 +319,13 @@ public:
         }
     }
 
-    /// Chooses the file's rule, unless the caller has.
+    /// Chooses the file's rule, unless the caller has. The default is notation, since a name could find a rule file.
     RuleField resolve_rule() {
         if (fixed_rule_) {
             return *fixed_rule_;
         }
         try {
-            const RuleField field = choose_rule(*rules_, rule_.empty() ? "Life" : rule_);
+            const RuleField field = choose_rule(*rules_, rule_.empty() ? "B3/S23" : rule_);
             return {field.states, own_bounds_ ? own_bounds_ : field.bounds};
         } catch (const std::invalid_argument& refusal) {
             fail(rule_place_, {refusal.what()});
