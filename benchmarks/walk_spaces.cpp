@@ -42,7 +42,8 @@ void add_with_numba(const std::string& kind, std::size_t dimensions, const walk:
                     const walk::Estimate& expected, double target, const Run& run) {
     static const bool has_numba = bench::has_peer("Numba", "\"${CELLWISE_PYTHON:-python3}\" -c 'import numba'");
     const std::string name = kind + "/" + std::to_string(dimensions) + "d";
-    const double steps = static_cast<double>(options.walks) * (kind == "return" ? expected.mean : static_cast<double>(options.steps));
+    const double steps =
+        static_cast<double>(options.walks) * (kind == "return" ? expected.mean : static_cast<double>(options.steps));
     add_job(name + "/ours", steps, run);
     for (const std::string loop : {"usual", "tuned"}) {
         if (!has_numba) {
@@ -50,13 +51,14 @@ void add_with_numba(const std::string& kind, std::size_t dimensions, const walk:
         }
         std::ostringstream arguments;
         arguments << " " << loop << " " << kind << " " << dimensions << " " << options.walks << " " << options.steps;
-        bench::add_self_timed(name + "/" + loop, steps, [=, command = bench::peer_script("walks.py") + arguments.str()] {
-            double seconds = 0.0;
-            walk::Estimate found;
-            std::istringstream(bench::output_of(command)) >> seconds >> found.mean >> found.standard_error;
-            require_close(found, expected, name);
-            return seconds;
-        });
+        bench::add_self_timed(
+            name + "/" + loop, steps, [=, command = bench::peer_script("walks.py") + arguments.str()] {
+                double seconds = 0.0;
+                walk::Estimate found;
+                std::istringstream(bench::output_of(command)) >> seconds >> found.mean >> found.standard_error;
+                require_close(found, expected, name);
+                return seconds;
+            });
         bench::compare(name + " against Numba's " + loop + " loop", name + "/ours", name + "/" + loop, target);
     }
 }
@@ -66,18 +68,24 @@ void add_first_return(std::uint64_t walks) {
     const walk::Walker drunk(walk::Lattice<D>{});
     const auto options = job(walks, 10'240);
     const walk::Measure length([](const auto& summary) { return summary.time; });
-    const walk::Estimate expected = std::get<1>(walk::simulate(drunk, options, walk::FirstReturn{}, length).observers).mean();
-    add_with_numba("return", D, options, expected, 10, [=] { return walk::simulate(drunk, options, walk::FirstReturn{}); });
+    const walk::Estimate expected =
+        std::get<1>(walk::simulate(drunk, options, walk::FirstReturn{}, length).observers).mean();
+    add_with_numba("return", D, options, expected, 10,
+                   [=] { return walk::simulate(drunk, options, walk::FirstReturn{}); });
 }
 
 void add_lattices() {
     const auto options = job(100'000, 1024);
     const auto squared = [=] {
-        return walk::simulate(walk::Walker(walk::Lattice<3>{}), options, walk::SquaredDisplacement({1024})).get<walk::SquaredDisplacement>().at(1024);
+        return walk::simulate(walk::Walker(walk::Lattice<3>{}), options, walk::SquaredDisplacement({1024}))
+            .get<walk::SquaredDisplacement>()
+            .at(1024);
     };
     add_with_numba("squared", 3, options, squared(), 20, squared);
     const auto distinct = [=] {
-        return walk::simulate(walk::Walker(walk::Lattice<2>{}), options, walk::DistinctSites{}).get<walk::DistinctSites>().mean();
+        return walk::simulate(walk::Walker(walk::Lattice<2>{}), options, walk::DistinctSites{})
+            .get<walk::DistinctSites>()
+            .mean();
     };
     add_with_numba("distinct", 2, options, distinct(), 4, distinct);
     add_first_return<1>(1'000'000);

@@ -23,9 +23,7 @@ int main() {
         }
     }
 
-    const auto moves = seeker.policy().moves();
-    const cw::mdp::GridWorld world(room,
-                                   {.actions = {{moves.begin(), moves.end()}}, .terminals = door, .step_reward = 1});
-    const auto solved = cw::mdp::solve(world, {.gamma = 1.0, .epsilon = 1e-6, .minimize = true});
-    std::printf("%.4f steps, %s\n", solved.values[room.index(start)], solved.converged ? "proved" : "not proved");
+    const walk::MarkovChain chain(seeker);
+    const auto solved = cw::mdp::solve(chain, {.gamma = 1.0, .epsilon = 1e-6});
+    std::printf("%.4f steps, %s\n", solved.values[chain.index(start)], solved.converged ? "proved" : "not proved");
 }

@@ -40,8 +40,8 @@ int main() {
               << "\n";
 
     const auto part = [&](std::uint64_t first, std::uint64_t walks) {
-        return walk::simulate(trainer, {.walks = walks, .steps = 250, .seed = 1, .first_walk = first}, walk::Catches{},
-                              walk::CatchesPerWalk{});
+        return walk::simulate(trainer, {.walks = walks, .steps = 250, .seed = 1, .first_walk = first, .label = "team"},
+                              walk::Catches{}, walk::CatchesPerWalk{});
     };
     const std::string bytes = walk::to_bytes(part(30'000, 70'000)); // in one process
     auto merged = part(0, 30'000);                                  // in another

@@ -15,13 +15,15 @@ walk::Graph random_graph(std::int64_t nodes, int edges, bool weighted, bool dire
     std::vector<walk::Graph::Edge> list;
     list.reserve(static_cast<std::size_t>(edges));
     for (int i = 0; i < edges; ++i) {
-        list.push_back({rng.randint(0, nodes - 1), rng.randint(0, nodes - 1), weighted ? static_cast<double>(rng.randint(0, 5)) : 2.0});
+        list.push_back({rng.randint(0, nodes - 1), rng.randint(0, nodes - 1),
+                        weighted ? static_cast<double>(rng.randint(0, 5)) : 2.0});
     }
     return walk::Graph(list, {.directed = directed, .nodes = static_cast<std::size_t>(nodes)});
 }
 
 double mean_steps(const auto& walker) {
-    const auto solved = cw::mdp::solve(cw::mdp::TabularModel(walk::MarkovChain(walker)), {.gamma = 1.0, .epsilon = 1e-8});
+    const auto solved =
+        cw::mdp::solve(cw::mdp::TabularModel(walk::MarkovChain(walker)), {.gamma = 1.0, .epsilon = 1e-8});
     CHECK(solved.converged);
     return solved.values[0];
 }
@@ -33,8 +35,14 @@ TEST_CASE("ensembles on graphs match lone walkers and exact answers") {
         {},
         {.until_return = true, .dead_end = walk::DeadEnd::stay},
         {.walls = {5, 6}, .targets = 9, .dead_end = walk::DeadEnd::restart},
-        {.targets = [](std::size_t node) { return node % 7 == 3; }, .restart_probability = 0.2, .catch_probability = 0.5},
-        {.walls = 0, .targets = std::vector{1, 2}, .starts = walk::anywhere, .restart_probability = 0.15, .dead_end = walk::DeadEnd::restart}};
+        {.targets = [](std::size_t node) { return node % 7 == 3; },
+         .restart_probability = 0.2,
+         .catch_probability = 0.5},
+        {.walls = 0,
+         .targets = std::vector{1, 2},
+         .starts = walk::anywhere,
+         .restart_probability = 0.15,
+         .dead_end = walk::DeadEnd::restart}};
     for (int number = 0; const auto& options : all) {
         CAPTURE(number++);
         for (const bool weighted : {false, true}) {
@@ -50,7 +58,8 @@ TEST_CASE("ensembles on graphs match lone walkers and exact answers") {
 TEST_CASE("a walk leaves a node in proportion to the weights") {
     const walk::Graph star({{0, 1, 5}, {0, 2, 0}, {0, 3, 1}, {0, 0, 1.5}, {0, 3, 2.5}});
     CHECK(star.degree(0) == 4);
-    const auto ends = walk::simulate(walk::Walker(star), {.walks = 50'000, .steps = 1}, walk::FinalPositions{}).get<walk::FinalPositions>();
+    const auto ends = walk::simulate(walk::Walker(star), {.walks = 50'000, .steps = 1}, walk::FinalPositions{})
+                          .get<walk::FinalPositions>();
     CHECK_AGREES(ends.share(0), 0.15);
     CHECK_AGREES(ends.share(1), 0.5);
     CHECK_AGREES(ends.share(3), 0.35);
@@ -61,7 +70,8 @@ TEST_CASE("Kac's mean return time is the total weight over that of the node") {
     const walk::Graph graph({{0, 1, 1}, {1, 2, 2}, {2, 0, 3}, {2, 3, 4}});
     const walk::Walker walker(graph, 1, walk::Lazy(0.0), {.until_return = true});
     CHECK(std::abs(mean_steps(walker) - 20.0 / 3) < 1e-8);
-    CHECK_AGREES(watch(walker, {.walks = 20'000, .steps = ~std::uint64_t{0}}).get<walk::Survival>().mean().value(), 20.0 / 3);
+    CHECK_AGREES(watch(walker, {.walks = 20'000, .steps = ~std::uint64_t{0}}).get<walk::Survival>().mean().value(),
+                 20.0 / 3);
 }
 
 TEST_CASE("hitting times through the solver") {
@@ -72,14 +82,17 @@ TEST_CASE("hitting times through the solver") {
     CHECK_FAILS((void)chain.index(11), std::out_of_range, "cannot reach (11)");
     CHECK_FAILS(walk::MarkovChain(walk::Walker(walk::Lattice<1>{}), 100), std::length_error, "more than 100 sites");
     // From site i of a corridor of n, the way out takes n^2 - i^2 steps.
-    CHECK(std::abs(mean_steps(walk::Walker(Corridor{6}, walk::Uniform{}, {.starts = {0, 4}})) - (36 + 20) / 2.0) < 1e-8);
+    CHECK(std::abs(mean_steps(walk::Walker(Corridor{6}, walk::Uniform{}, {.starts = {0, 4}})) - (36 + 20) / 2.0) <
+          1e-8);
     const walk::Lattice box({4, 5, 6}, cw::Absorb{});
     const walk::Walker inside(box, {1, 2, 3}, walk::Levy(2.0, 9), {.restart_probability = 0.1});
-    CHECK_AGREES(watch(inside, {.walks = 20'000, .steps = 10'000}).get<walk::Survival>().mean().value(), mean_steps(inside));
+    CHECK_AGREES(watch(inside, {.walks = 20'000, .steps = 10'000}).get<walk::Survival>().mean().value(),
+                 mean_steps(inside));
 }
 
 TEST_CASE("a user's own spaces") {
-    const walk::Walker on_comb(Comb{}, walk::Uniform{}, {.walls = {{1, 1}, {2, 0}}, .targets = {-2, 1}, .until_return = true});
+    const walk::Walker on_comb(Comb{}, walk::Uniform{},
+                               {.walls = {{1, 1}, {2, 0}}, .targets = {-2, 1}, .until_return = true});
     check_lone_walkers(on_comb, {.walks = 50, .steps = 100});
     check_survival(on_comb, 20);
     const walk::Walker in_corridor(Corridor{4}, walk::Uniform{}, {.starts = walk::anywhere});
@@ -89,14 +102,17 @@ TEST_CASE("a user's own spaces") {
 }
 
 TEST_CASE("a user's policy picks a neighbour, stays, or stops") {
-    const auto scripted = [](auto& /*rng*/, int at, std::uint64_t time) { return time == 4 ? std::nullopt : std::optional(at == 2 ? -1 : 0); };
+    const auto scripted = [](auto& /*rng*/, int at, std::uint64_t time) {
+        return time == 4 ? std::nullopt : std::optional(at == 2 ? -1 : 0);
+    };
     walk::Walker walker(Corridor{9}, scripted);
     cw::Stream rng;
     while (!walker.ended()) {
         walker.step(rng);
     }
     CHECK(std::tuple(walker.position(), walker.time(), walker.ending()) == std::tuple(2, 4U, walk::Ending::stopped));
-    CHECK_FAILS(walk::Walker(Corridor{9}, [](auto&) { return 1; }).step(rng), std::out_of_range, "neighbour 1 of 0, which has 1");
+    CHECK_FAILS(walk::Walker(Corridor{9}, [](auto&) { return 1; }).step(rng), std::out_of_range,
+                "neighbour 1 of 0, which has 1");
 }
 
 TEST_CASE("graphs from pairs, tuples and Boost.Graph") {
@@ -107,7 +123,9 @@ TEST_CASE("graphs from pairs, tuples and Boost.Graph") {
     const std::array nodes{add_vertex(other), add_vertex(other), add_vertex(other)};
     add_edge(nodes[0], nodes[1], 1, other);
     add_edge(nodes[1], nodes[2], 3, other);
-    const auto to_last = [](const walk::Graph& graph) { return walk::exact(walk::Walker(graph, 1, walk::Lazy(0.0)), {.steps = 1}).probability(2); };
+    const auto to_last = [](const walk::Graph& graph) {
+        return walk::exact(walk::Walker(graph, 1, walk::Lazy(0.0)), {.steps = 1}).probability(2);
+    };
     CHECK(to_last(listed) == 0.75);
     CHECK(to_last(walk::Graph(other, get(boost::edge_weight, other))) == 0.75);
     CHECK(to_last(walk::Graph(other)) == 0.5);

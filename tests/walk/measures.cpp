@@ -46,22 +46,30 @@ struct FifthSite {
 TEST_CASE("distinct sites and farthest excursions match a set of sites") {
     for (const double alpha : {16.0, 0.7}) { // The flights leave the window of stamps, and the walks outlast its 255.
         const walk::Walker walker(walk::Lattice<2>{}, {5, -7}, walk::Levy(alpha));
-        const auto [distinct, farthest, slow] = walk::simulate(walker, {.walks = 600, .steps = 60}, walk::DistinctSites{}, walk::FarthestExcursion{}, SlowRange{}).observers;
+        const auto [distinct, farthest, slow] =
+            walk::simulate(walker, {.walks = 600, .steps = 60}, walk::DistinctSites{}, walk::FarthestExcursion{},
+                           SlowRange{})
+                .observers;
         CHECK(distinct == slow.distinct);
         CHECK(farthest == slow.farthest);
     }
 }
 
 TEST_CASE("an observer ends a walk") {
-    const auto [fifth] = walk::simulate(walk::Walker(walk::Lattice<2>{}), {.walks = 50, .steps = 1000}, FifthSite{}).observers;
+    const auto [fifth] =
+        walk::simulate(walk::Walker(walk::Lattice<2>{}), {.walks = 50, .steps = 1000}, FifthSite{}).observers;
     CHECK(fifth.sites.least().value == 5);
     CHECK(fifth.sites.most().value == 5);
 }
 
 TEST_CASE("a cycle of n sites is covered in n(n - 1) / 2 steps") {
-    const auto cover = [](const walk::Graph& graph, const walk::WalkerOptions<std::size_t>& options, const walk::CoverTime& goal) {
-        return walk::simulate(walk::Walker(graph, walk::Uniform{}, options), {.walks = 10'000, .steps = 1'000'000, .threads = 2}, goal)
-            .get<walk::CoverTime>().mean().value();
+    const auto cover = [](const walk::Graph& graph, const walk::WalkerOptions<std::size_t>& options,
+                          const walk::CoverTime& goal) {
+        return walk::simulate(walk::Walker(graph, walk::Uniform{}, options),
+                              {.walks = 10'000, .steps = 1'000'000, .threads = 2}, goal)
+            .get<walk::CoverTime>()
+            .mean()
+            .value();
     };
     std::vector<walk::Graph::Edge> edges{{0, 12}};
     for (std::int64_t i = 0; i < 12; ++i) {
@@ -85,12 +93,16 @@ TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     CHECK_AGREES(weights.squared_displacement(10), 1'157'296.0 / 44'100);
     CHECK(weights.squared_displacement(10).standard_error < 0.2);
     CHECK(weights.squared_displacement(16).samples < 20'000); // Some are trapped.
-    CHECK(run == walk::simulate(square, {.walks = 20'000, .steps = 16, .threads = 3}, walk::Rosenbluth({3, 4, 10, 16})));
+    CHECK(run ==
+          walk::simulate(square, {.walks = 20'000, .steps = 16, .threads = 3}, walk::Rosenbluth({3, 4, 10, 16})));
     CHECK(walk::from_bytes<walk::Rosenbluth>(to_bytes(run)) == run);
 
     const walk::Walker cubic(walk::Lattice<3>{}, walk::SelfAvoiding{});
-    CHECK_AGREES(walk::simulate(cubic, {.walks = 5000, .steps = 8}, walk::Rosenbluth{}).get<walk::Rosenbluth>().count(8), 387'966);
-    const auto long_ones = walk::simulate(cubic, {.walks = 20, .steps = 600}, walk::Rosenbluth{}).get<walk::Rosenbluth>();
+    CHECK_AGREES(
+        walk::simulate(cubic, {.walks = 5000, .steps = 8}, walk::Rosenbluth{}).get<walk::Rosenbluth>().count(8),
+        387'966);
+    const auto long_ones =
+        walk::simulate(cubic, {.walks = 20, .steps = 600}, walk::Rosenbluth{}).get<walk::Rosenbluth>();
     CHECK(long_ones.count(600).mean == std::numeric_limits<double>::infinity());
     CHECK(long_ones.squared_displacement(600).mean < 600 * 600);
 
@@ -108,7 +120,8 @@ TEST_CASE("an average is exact, whatever the order") {
     cw::Stream rng(2);
     std::vector<double> values;
     for (int i = 0; i < 300; ++i) {
-        const double value = std::ldexp(static_cast<double>(rng.randint(1, std::int64_t{1} << 53)), static_cast<int>(rng.randint(-1100, 900)));
+        const double value = std::ldexp(static_cast<double>(rng.randint(1, std::int64_t{1} << 53)),
+                                        static_cast<int>(rng.randint(-1100, 900)));
         values.insert(values.end(), {value, -value});
     }
     values.push_back(-601 * 0.375);
@@ -150,11 +163,13 @@ TEST_CASE("saved ensembles know their walker") {
     CHECK_FAILS(merged.merge(part(walk::Walker(path), 500, "other")), std::invalid_argument, "different labels");
     merged.merge(part(walk::Walker(walk::Graph({{0, 1}, {1, 2}})), 500));
     CHECK_AGREES(merged.get<walk::Average>().mean(), scale);
-    CHECK(merged.provenance.fingerprint == 7975833657702840927U); // It is the same on every machine, and in every release.
+    CHECK(merged.provenance.fingerprint ==
+          7975833657702840927U); // It is the same on every machine, and in every release.
 
     const auto labelled = [](double p, std::uint64_t first) {
         const walk::Walker trainer({4, 4}, {0, 0}, walk::Uniform{}, cw::Clamp{}, {.catch_probability = p});
-        return walk::from_bytes<walk::Visits>(to_bytes(walk::simulate(trainer, {.first_walk = first, .label = "trainer"}, walk::Visits{})));
+        return walk::from_bytes<walk::Visits>(
+            to_bytes(walk::simulate(trainer, {.first_walk = first, .label = "trainer"}, walk::Visits{})));
     };
     CHECK_FAILS(labelled(0.5, 0).merge(labelled(0.4, 1)), std::invalid_argument, "different walkers");
 }

@@ -104,6 +104,7 @@ TEST_CASE("policies refuse bad parameters") {
 }
 
 TEST_CASE("weights need not sum to 1") {
-    CHECK(walk::Weighted({{{0, 1}, 3}, {{0, -1}, 1}}).moves() == std::vector<cw::Move>{{{0, 1}, 0.75}, {{0, -1}, 0.25}});
+    CHECK(walk::Weighted({{{0, 1}, 3}, {{0, -1}, 1}}).moves() ==
+          std::vector<cw::Move>{{{0, 1}, 0.75}, {{0, -1}, 0.25}});
     CHECK(walk::Weighted({{{0, 1}, 1e308}, {{0, -1}, 1e308}}).moves().back().probability == 0.5);
 }

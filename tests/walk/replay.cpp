@@ -154,7 +154,8 @@ TEST_CASE("ensembles of nothing") {
 TEST_CASE("sixteen lanes work on any machine") {
     const walk::Walker walker({9, 9}, {4, 4}, walk::Levy(1.2, 40), cw::Wrap{}, {.catch_probability = 0.3});
     constexpr walk::detail::ObserverNeeds needs{.catch_totals = true};
-    walk::detail::Batch<walk::Levy, walk::Lattice<2, cw::Wrap>, needs> batch(walk::detail::Access::rules(walker), walker.policy(), 6);
+    walk::detail::Batch<walk::Levy, walk::Lattice<2, cw::Wrap>, needs> batch(walk::detail::Access::rules(walker),
+                                                                             walker.policy(), 6);
     batch.start({.count = 16});
     batch.advance_on<cw::detail::Target<cw::Kernel::scalar, 64>>(200);
     walk::CatchesPerWalk totals;

@@ -74,7 +74,8 @@ TEST_CASE("ranges merge into the whole run, by way of bytes") {
         watch_everything(walk::Walker({2, 2}, {0, 0}), {.steps = 70, .seed = 3, .first_walk = 137});
     CHECK_FAILS(merged.merge(smaller), std::invalid_argument, "not 2 x 2");
     const walk::Walker elsewhere({18, 16}, {0, 0}, walk::Uniform{}, cw::Clamp{}, {.catch_probability = 0.4});
-    CHECK_FAILS(merged.merge(watch_everything(elsewhere, {.steps = 70, .seed = 3, .first_walk = 137})), std::invalid_argument, "different walkers");
+    CHECK_FAILS(merged.merge(watch_everything(elsewhere, {.steps = 70, .seed = 3, .first_walk = 137})),
+                std::invalid_argument, "different walkers");
     merged.merge(part(137, 63));
     merged.merge(part(0, 37));
     CHECK(merged == watch_everything(usual_trainer(), {.walks = 200, .steps = 70, .seed = 3}));

@@ -40,7 +40,8 @@ auto watch(const Walker& walker, const walk::SimulateOptions& options) {
     if constexpr (walk::detail::FiniteSpace<Where>) {
         return walk::simulate(walker, options, summaries, walk::Survival{}, walk::Visits{});
     } else if constexpr (walk::detail::LatticeSpace<Where>) {
-        return walk::simulate(walker, options, summaries, walk::Survival{}, walk::SquaredDisplacement{}, walk::MeanDisplacement{});
+        return walk::simulate(walker, options, summaries, walk::Survival{}, walk::SquaredDisplacement{},
+                              walk::MeanDisplacement{});
     } else {
         return walk::simulate(walker, options, summaries, walk::Survival{});
     }

@@ -1,8 +1,8 @@
 // A model from your own state and action types, found by search.
 #pragma once
 
-#include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/detail/state_index.hpp>
+#include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/table_builder.hpp>
 #include <cellwise/mdp/tabular_model.hpp>
 

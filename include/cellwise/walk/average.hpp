@@ -38,7 +38,8 @@ public:
             term = detail::Binary::of(static_cast<double>(value));
         } else {
             term.negative = std::cmp_less(+value, 0);
-            term.magnitude = term.negative ? 0 - static_cast<std::uint64_t>(+value) : static_cast<std::uint64_t>(+value);
+            term.magnitude =
+                term.negative ? 0 - static_cast<std::uint64_t>(+value) : static_cast<std::uint64_t>(+value);
         }
         sum_.add(term);
         squares_.add_product(term, term);

@@ -72,14 +72,18 @@ struct Ensemble {
     }
 
     template <std::size_t I>
-    [[nodiscard]] auto& get() & { return detail::as_mutable(std::as_const(*this).template get<I>()); }
+    [[nodiscard]] auto& get() & {
+        return detail::as_mutable(std::as_const(*this).template get<I>());
+    }
 
     template <std::size_t I>
-    [[nodiscard]] auto&& get() && { return std::move(get<I>()); }
+    [[nodiscard]] auto&& get() && {
+        return std::move(get<I>());
+    }
 
     /// Adds the range just before or just after this one, from the same walker. The result is exactly that of one run
-    /// over both. Throws `std::invalid_argument`, and changes nothing, if the walkers, labels, seeds or steps differ, or if the ranges
-    /// overlap or leave a gap.
+    /// over both. Throws `std::invalid_argument`, and changes nothing, if the walkers, labels, seeds or steps differ,
+    /// or if the ranges overlap or leave a gap.
     void merge(const Ensemble& other) {
         if (other.seed != seed || other.steps != steps) {
             detail::fail({"walks of ", other.steps, " steps from seed ", other.seed, " cannot be merged into walks of ",

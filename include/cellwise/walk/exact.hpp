@@ -57,8 +57,8 @@ ExpectationAt<Site> follow(Method&& walk, const ExactOptions& options) {
 } // namespace detail
 
 /// Follows the walk's distribution step by step, so its only error is rounding. A step costs the sites within reach
-/// times the moves. On a lattice it needs 40 bytes a site, unless the moves depend on the place or may not cut corners. For a walker in a
-/// `Space`, the result also has `probability(site)` and `visits_to(site)`.
+/// times the moves. On a lattice it needs 40 bytes a site, unless the moves depend on the place or may not cut corners.
+/// For a walker in a `Space`, the result also has `probability(site)` and `visits_to(site)`.
 ///
 /// Throws as `simulate` does, and `std::invalid_argument` if the policy's moves are not a probability distribution, if
 /// a function draws the starts, or if the walk is to return to a start that is drawn. Throws `std::length_error` if it
@@ -74,7 +74,8 @@ template <class Policy, class Where>
     if constexpr (detail::LatticeSpace<S> && !detail::MovesByPlace<Policy, S>) {
         if (!rules.checks_corners()) {
             const auto moves = detail::listed_moves(walker.policy(), rules.space, rules.start, 0);
-            return detail::follow<typename S::Site>(detail::StencilWalk<S>(rules, moves, options.steps, options.kernel), options);
+            return detail::follow<typename S::Site>(detail::StencilWalk<S>(rules, moves, options.steps, options.kernel),
+                                                    options);
         }
     }
     return detail::follow<typename S::Site>(detail::SiteWalk<S, Policy>(rules, walker.policy()), options);

@@ -55,10 +55,14 @@ struct Expectation {
     }
 
     template <std::size_t I>
-    [[nodiscard]] auto& get() & { return detail::as_mutable(std::as_const(*this).template get<I>()); }
+    [[nodiscard]] auto& get() & {
+        return detail::as_mutable(std::as_const(*this).template get<I>());
+    }
 
     template <std::size_t I>
-    [[nodiscard]] auto&& get() && { return std::move(get<I>()); }
+    [[nodiscard]] auto&& get() && {
+        return std::move(get<I>());
+    }
 };
 
 namespace detail {

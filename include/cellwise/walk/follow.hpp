@@ -66,11 +66,15 @@ struct PolicyTraits<Follow> : VectorPolicyTraits {
     static constexpr bool reads_cell = true;
 
     template <Space S>
-    static void check_space(const Follow& policy, const S& space) { policy.plan_.check_extent(SpaceTraits<S>::extent(space)); }
+    static void check_space(const Follow& policy, const S& space) {
+        policy.plan_.check_extent(SpaceTraits<S>::extent(space));
+    }
 
     static void check_steps(const Follow& policy, std::uint64_t steps) { policy.plan_.check_steps(steps); }
     static bool is_steady(const Follow& policy) { return !policy.plan_.by_step(); }
-    static void describe(const Follow& policy, Fingerprint& print) { print("Follow", policy.plan_.fingerprint(), policy.slip_); }
+    static void describe(const Follow& policy, Fingerprint& print) {
+        print("Follow", policy.plan_.fingerprint(), policy.slip_);
+    }
 
     template <class Target, std::size_t>
     struct VectorForm {
@@ -82,12 +86,14 @@ struct PolicyTraits<Follow> : VectorPolicyTraits {
             const Direction* plan = policy.plan_.at(view.time).data();
             const auto side =
                 Ops::map(view.cell, [plan](std::int32_t cell) { return static_cast<std::int32_t>(plan[cell]); });
-            const Pairs ahead = Pairs::unit(side) & Ops::if_negative(side - Ops::Ints::all(static_cast<std::int32_t>(Direction::none)));
+            const Pairs ahead =
+                Pairs::unit(side) & Ops::if_negative(side - Ops::Ints::all(static_cast<std::int32_t>(Direction::none)));
             if (policy.slip_ <= 0.0) {
                 return ahead;
             }
             const auto left = rng.bits(1) - Ops::Ints::all(1);
-            return Pairs::select(slips(rng), {{Ops::negate(left, ahead.axes[1]), Ops::negate(~left, ahead.axes[0])}}, ahead);
+            return Pairs::select(slips(rng), {{Ops::negate(left, ahead.axes[1]), Ops::negate(~left, ahead.axes[0])}},
+                                 ahead);
         }
 
         LaneChance<Target> slips;

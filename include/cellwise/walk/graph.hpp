@@ -191,7 +191,8 @@ struct SpaceTraits<Graph> : DefaultSpaceTraits<Graph> {
     template <Generator G>
     CELLWISE_INLINE static void prefetch_step(const Graph& graph, std::size_t node, G& rng) {
         const Adjacency& arcs = *graph.arcs_;
-        const std::size_t arc = arcs.first[node] + static_cast<std::size_t>(std::uint64_t{rng()} * arcs.degree(node) >> 32);
+        const std::size_t arc =
+            arcs.first[node] + static_cast<std::size_t>(std::uint64_t{rng()} * arcs.degree(node) >> 32);
         prefetch(arcs.heads.data(), arc);
         if (!arcs.columns.empty()) {
             prefetch(arcs.columns.data(), arc);

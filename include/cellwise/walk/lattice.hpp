@@ -162,7 +162,8 @@ private:
 };
 
 template <std::size_t D, Boundary Edge = Clamp>
-Lattice(const std::int64_t (&)[D], Edge = {}) -> Lattice<D, Edge>; // NOLINT(modernize-avoid-c-arrays): counts the braces
+Lattice(const std::int64_t (&)[D], Edge = {})
+    -> Lattice<D, Edge>; // NOLINT(modernize-avoid-c-arrays): counts the braces
 
 template <std::same_as<Extent> E, Boundary Edge = Clamp>
 Lattice(E, Edge = {}) -> Lattice<2, Edge>;
@@ -224,9 +225,7 @@ struct SpaceTraits<Lattice<D, Edge>> {
         }
     }
 
-    static void describe(const S& space, Fingerprint& print) {
-        print("Lattice", space.sides_, fold_kind<Edge>);
-    }
+    static void describe(const S& space, Fingerprint& print) { print("Lattice", space.sides_, fold_kind<Edge>); }
 };
 
 } // namespace detail

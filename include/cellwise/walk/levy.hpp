@@ -109,19 +109,23 @@ struct PolicyTraits<Levy> : VectorPolicyTraits {
     static constexpr bool lists_in = LatticeSpace<S>;
 
     template <Generator G>
-    CELLWISE_INLINE static auto draw(const Levy& policy, G& rng, const auto& rules, const auto& /*state*/, auto& /*memory*/) {
+    CELLWISE_INLINE static auto draw(const Levy& policy, G& rng, const auto& rules, const auto& /*state*/,
+                                     auto& /*memory*/) {
         return policy.draw<decltype(rules.space)::dimensions>(rng);
     }
 
     static void list(const Levy& policy, const auto& space, const auto& site, const auto& add) {
         for (std::int64_t length = 1; const double probability : policy.tables_->lengths) {
-            PolicyTraits<Uniform>::list({}, space, site, [&](const auto& unit, double share) { add(unit * length, probability * share); });
+            PolicyTraits<Uniform>::list(
+                {}, space, site, [&](const auto& unit, double share) { add(unit * length, probability * share); });
             ++length;
         }
     }
 
     static std::int64_t reach(const Levy& policy) { return policy.longest(); }
-    static void describe(const Levy& policy, Fingerprint& print) { print("Levy", policy.tables_->alpha, policy.longest()); }
+    static void describe(const Levy& policy, Fingerprint& print) {
+        print("Levy", policy.tables_->alpha, policy.longest());
+    }
 
     template <class Target, std::size_t D>
     struct VectorForm {

@@ -59,8 +59,8 @@ public:
             detail::list_transitions(rules, walker.policy(), numbers_, state, 0, row);
             for (const auto [next, probability] : row) {
                 const bool absorbed = next == detail::Transition::absorbed;
-                outcomes_.push_back({probability, absorbed ? static_cast<std::uint32_t>(state) : next, !numbers_.is_hub(state),
-                                     absorbed || (next == 0 && rules.until_return)});
+                outcomes_.push_back({probability, absorbed ? static_cast<std::uint32_t>(state) : next,
+                                     !numbers_.is_hub(state), absorbed || (next == 0 && rules.until_return)});
             }
             row_ends_.push_back(outcomes_.size());
         }

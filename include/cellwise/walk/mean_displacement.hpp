@@ -50,7 +50,8 @@ public:
     [[nodiscard]] Table table() const {
         std::vector<std::string> headings{"time"};
         for (std::size_t axis = 0; axis < dimensions_; ++axis) {
-            headings.insert(headings.end(), {detail::message({"mean_", axis}), detail::message({"standard_error_", axis})});
+            headings.insert(headings.end(),
+                            {detail::message({"mean_", axis}), detail::message({"standard_error_", axis})});
         }
         headings.emplace_back("samples");
         std::vector<double> cells;

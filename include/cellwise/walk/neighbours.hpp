@@ -88,7 +88,8 @@ class Persistent {
 public:
     /// With no `heading`, the first step is uniform. Throws `std::invalid_argument` unless `persistence` is in [0, 1].
     explicit Persistent(double persistence, Direction heading = Direction::none)
-        : persistence_(detail::checked_probability(persistence, "the persistence")), side_(heading == Direction::none ? -1 : static_cast<std::int32_t>(heading)) {
+        : persistence_(detail::checked_probability(persistence, "the persistence")),
+          side_(heading == Direction::none ? -1 : static_cast<std::int32_t>(heading)) {
         if (heading > Direction::none) {
             detail::fail({"the heading ", static_cast<int>(heading), " is not a direction"});
         }
@@ -100,7 +101,9 @@ public:
     }
 
     /// The direction of the last step on a grid.
-    [[nodiscard]] Direction heading() const { return side_ < 0 || side_ > 3 ? Direction::none : static_cast<Direction>(side_); }
+    [[nodiscard]] Direction heading() const {
+        return side_ < 0 || side_ > 3 ? Direction::none : static_cast<Direction>(side_);
+    }
 
 private:
     friend detail::PolicyTraits<Persistent>;
@@ -127,7 +130,8 @@ struct PolicyTraits<Uniform> : VectorPolicyTraits {
     static constexpr bool lists_in = true;
 
     template <Generator G, class Rules>
-    CELLWISE_INLINE static auto draw(const Uniform& /*policy*/, G& rng, const Rules& rules, const auto& state, auto& /*memory*/) {
+    CELLWISE_INLINE static auto draw(const Uniform& /*policy*/, G& rng, const Rules& rules, const auto& state,
+                                     auto& /*memory*/) {
         if constexpr (Rules::Traits::lattice) {
             constexpr std::size_t dimensions = decltype(rules.space)::dimensions;
             return unit_steps<dimensions>[static_cast<std::size_t>(draw_among<2 * dimensions>(rng))];
@@ -197,7 +201,8 @@ struct PolicyTraits<Lazy> : VectorPolicyTraits {
 
     template <Space S>
     static void list(const Lazy& policy, const S& space, const typename S::Site& site, const auto& add) {
-        PolicyTraits<Uniform>::list({}, space, site, [&](const auto& move, double share) { add(move, share * (1.0 - policy.stay_)); });
+        PolicyTraits<Uniform>::list({}, space, site,
+                                    [&](const auto& move, double share) { add(move, share * (1.0 - policy.stay_)); });
         if constexpr (LatticeSpace<S>) {
             add(LatticeStep<S::dimensions>{}, policy.stay_);
         } else {
@@ -228,7 +233,8 @@ struct PolicyTraits<Persistent> : VectorPolicyTraits {
     static constexpr bool draws_in = LatticeSpace<S>;
 
     template <Generator G>
-    CELLWISE_INLINE static auto draw(Persistent& policy, G& rng, const auto& rules, const auto& /*state*/, auto& /*memory*/) {
+    CELLWISE_INLINE static auto draw(Persistent& policy, G& rng, const auto& rules, const auto& /*state*/,
+                                     auto& /*memory*/) {
         return policy.draw<decltype(rules.space)::dimensions>(rng);
     }
 
@@ -239,7 +245,9 @@ struct PolicyTraits<Persistent> : VectorPolicyTraits {
     }
 
     static std::int32_t first_memory(const Persistent& policy) { return policy.side_; }
-    static void describe(const Persistent& policy, Fingerprint& print) { print("Persistent", policy.persistence_, policy.side_); }
+    static void describe(const Persistent& policy, Fingerprint& print) {
+        print("Persistent", policy.persistence_, policy.side_);
+    }
 
     template <class Target, std::size_t D>
     struct VectorForm {

@@ -79,7 +79,8 @@ using SummaryIn =
     std::conditional_t<Planar<S>, Summary, SummaryAt<typename S::Site, typename SpaceTraits<S>::Displacement>>;
 
 template <class O, class S, class... More>
-concept TakesStep = requires(O& observer, const StepIn<S>& step, const More&... more) { observer.on_step(step, more...); };
+concept TakesStep =
+    requires(O& observer, const StepIn<S>& step, const More&... more) { observer.on_step(step, more...); };
 
 template <class O, class S, class... More>
 concept TakesSummary =

@@ -75,7 +75,9 @@ private:
 class Visits : public detail::CellCounts<Visits> {
 public:
     template <class Shown = Step>
-    void on_step(const Shown& step) { ++count_for(step); }
+    void on_step(const Shown& step) {
+        ++count_for(step);
+    }
 
     void serialize(auto& archive) { archive.label("Visits")(cells()); }
 };
@@ -84,7 +86,9 @@ public:
 class Catches : public detail::CellCounts<Catches> {
 public:
     template <class Shown = Step>
-    void on_step(const Shown& step) { count_for(step) += std::uint64_t{step.caught}; }
+    void on_step(const Shown& step) {
+        count_for(step) += std::uint64_t{step.caught};
+    }
 
     void serialize(auto& archive) { archive.label("Catches")(cells()); }
 };

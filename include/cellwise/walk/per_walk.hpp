@@ -17,7 +17,9 @@ public:
     void prepare(Extent /*extent*/, std::uint64_t /*steps*/) { *this = {}; }
 
     template <class Shown = Summary>
-    void on_finish(const Shown& summary) { add(summary.catches, summary.walk); }
+    void on_finish(const Shown& summary) {
+        add(summary.catches, summary.walk);
+    }
 
     void serialize(auto& archive) { Tally::serialize(archive.label("CatchesPerWalk")); }
 };

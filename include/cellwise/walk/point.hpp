@@ -1,8 +1,8 @@
 // Sites and steps of lattices that are not two-dimensional.
 #pragma once
 
-#include <cellwise/detail/error.hpp>
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/error.hpp>
 #include <cellwise/detail/split_mix.hpp>
 #include <cellwise/grid/position.hpp>
 

@@ -65,10 +65,10 @@ concept MovesByPlace = requires(const P& policy, S::Site position, std::uint64_t
 /// so far. On a lattice a move is a step, and elsewhere it is the number of a neighbour, or -1 to stay. In a
 /// `std::optional`, none ends the walk. It should take any `Generator`, and may keep state: each walk has its own copy.
 template <class P, class S = Lattice<2>>
-concept StepPolicy = std::copy_constructible<P> &&
-                     (detail::ReturnsMove<P, S, Stream> ||
-                      detail::ReturnsMove<P, S, Stream, const typename S::Site, const std::uint64_t> ||
-                      detail::PolicyTraits<P>::template draws_in<S>);
+concept StepPolicy =
+    std::copy_constructible<P> && (detail::ReturnsMove<P, S, Stream> ||
+                                   detail::ReturnsMove<P, S, Stream, const typename S::Site, const std::uint64_t> ||
+                                   detail::PolicyTraits<P>::template draws_in<S>);
 
 /// A policy without memory that also lists the steps that it may draw, as a range of `Move`: `moves()`, or
 /// `moves(position, time)`. In other dimensions, any type with an `offset` and a `probability` serves. Exact answers

@@ -201,7 +201,8 @@ template <>
 struct ObserverTraits<Rosenbluth> : BuiltInObserverTraits {
     template <class Policy>
     static void prepare(Rosenbluth& /*observer*/, const auto& rules) {
-        if (!PolicyTraits<Policy>::remembers_sites || rules.restart_probability > 0.0 || rules.dead_end != DeadEnd::stop) {
+        if (!PolicyTraits<Policy>::remembers_sites || rules.restart_probability > 0.0 ||
+            rules.dead_end != DeadEnd::stop) {
             fail({"Rosenbluth weights need the policy SelfAvoiding, with no restarts, and dead ends that stop a walk"});
         }
     }

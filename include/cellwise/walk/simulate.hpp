@@ -54,7 +54,8 @@ namespace detail {
 template <class O, class S>
 concept SeesWalksTogether = !NeedsTrail<O, S> && (!HasOnStep<O, S> || ObserverTraits<O>::observes_blocks);
 
-/// The fastest runner for these types, as a `std::type_identity`. Where it does not fit a job, the scalar one runs that.
+/// The fastest runner for these types, as a `std::type_identity`. Where it does not fit a job, the scalar one runs
+/// that.
 template <class Policy, Space S, class... Observers>
 constexpr auto fastest_runner() {
     constexpr bool together = VectorPolicy<Policy> && (SeesWalksTogether<Observers, S> && ...);
@@ -76,15 +77,18 @@ class Simulation {
 public:
     using ObserverTuple = std::tuple<Observers...>;
 
-    Simulation(const StepRules<S>& rules, const Policy& policy, const SimulateOptions& options, ObserverTuple prototypes)
+    Simulation(const StepRules<S>& rules, const Policy& policy, const SimulateOptions& options,
+               ObserverTuple prototypes)
         : rules_(rules), policy_(policy), options_(options), prototypes_(std::move(prototypes)),
-          together_(options.kernel != Kernel::scalar && Fastest::fits(rules, policy, options.walks, options.steps) ? Fastest::together : 1) {}
+          together_(options.kernel != Kernel::scalar && Fastest::fits(rules, policy, options.walks, options.steps)
+                        ? Fastest::together
+                        : 1) {}
 
     [[nodiscard]] Ensemble<Observers...> run() const {
         Team team(useful_threads());
         const bool per_cell = (ObserverTraits<Observers>::per_cell || ...);
-        WalkScheduler scheduler(team, options_.walks, options_.steps, together_,
-                                per_cell ? rules_.extent().size() : 0, options_.on_progress);
+        WalkScheduler scheduler(team, options_.walks, options_.steps, together_, per_cell ? rules_.extent().size() : 0,
+                                options_.on_progress);
         std::optional<ObserverTuple> total;
         std::uint64_t walks = 0;
         while (scheduler.begin_round()) {
@@ -101,7 +105,8 @@ public:
         }
         return {options_.first_walk,    walks,
                 options_.steps,         options_.seed,
-                walks < options_.walks, total ? std::move(*total) : fresh_observers(), {fingerprint()}};
+                walks < options_.walks, total ? std::move(*total) : fresh_observers(),
+                {fingerprint()}};
     }
 
 private:
@@ -121,7 +126,9 @@ private:
     /// cost, one walk is enough.
     [[nodiscard]] std::size_t useful_threads() const {
         const std::uint64_t walks_each =
-            together_ > 1 && (SeesWalksTogether<Observers, S> && ...) ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead) : 1;
+            together_ > 1 && (SeesWalksTogether<Observers, S> && ...)
+                ? 1 + WalkScheduler::chunk_steps / (std::max)(options_.steps, WalkScheduler::walk_overhead)
+                : 1;
         return static_cast<std::size_t>(
             std::clamp<std::uint64_t>(options_.walks / walks_each, 1, options_.threads.count()));
     }
@@ -141,7 +148,12 @@ private:
     /// One thread's share of a round. Its observers are on its own stack, where no other thread shares a cache line.
     [[nodiscard]] ObserverTuple work(WalkScheduler::Worker worker) const {
         ObserverTuple mine = fresh_observers();
-        std::apply([&](Observers&... observers) { together_ > 1 ? run_chunks<Fastest>(worker, observers...) : run_chunks<ScalarRunner<Policy, S, Observers...>>(worker, observers...); }, mine);
+        std::apply(
+            [&](Observers&... observers) {
+                together_ > 1 ? run_chunks<Fastest>(worker, observers...)
+                              : run_chunks<ScalarRunner<Policy, S, Observers...>>(worker, observers...);
+            },
+            mine);
         worker.leave();
         return mine;
     }
@@ -164,8 +176,9 @@ private:
 } // namespace detail
 
 /// Runs copies of `walker`, and returns what copies of the observers saw. Walk i is `walker.step` on `Stream(seed, i)`,
-/// each followed by `walker.try_catch` on `Stream(seed, i, 1)`, after `walker.reset` on `Stream(seed, i, 2)`. That is so whatever the threads, kernel and observers, but an observer may end a walk. Time is in
-/// proportion to the steps taken. Memory is a copy of the observers for each thread, and one more with `on_progress`.
+/// each followed by `walker.try_catch` on `Stream(seed, i, 1)`, after `walker.reset` on `Stream(seed, i, 2)`. That is
+/// so whatever the threads, kernel and observers, but an observer may end a walk. Time is in proportion to the steps
+/// taken. Memory is a copy of the observers for each thread, and one more with `on_progress`.
 ///
 /// Throws `std::invalid_argument` if the walker has already stepped or the walk numbers pass 2^64 - 1, and
 /// `std::out_of_range` if a plan or the catch probabilities end before `steps`. An exception from the policy, an
@@ -179,7 +192,8 @@ template <class Policy, class Where, Observer<detail::SpaceOf<Where>>... Observe
         detail::fail({options.walks, " walks from number ", options.first_walk, " would pass 2^64 - 1"});
     }
     using Simulation = detail::Simulation<Policy, detail::SpaceOf<Where>, Observers...>;
-    auto ensemble = Simulation(detail::Access::rules(walker), walker.policy(), options, {std::move(observers)...}).run();
+    auto ensemble =
+        Simulation(detail::Access::rules(walker), walker.policy(), options, {std::move(observers)...}).run();
     ensemble.provenance.saved = Space<Where> || !options.label.empty();
     return ensemble;
 }

@@ -29,7 +29,8 @@ concept RangeOfSites = !std::convertible_to<R, Site> && requires(const R& range)
 
 /// Several coordinates that make up one site.
 template <class Site, class... Numbers>
-concept Coordinates = sizeof...(Numbers) > 1 && (std::integral<Numbers> && ...) && requires(Numbers... numbers) { Site{numbers...}; };
+concept Coordinates = sizeof...(Numbers) > 1 && (std::integral<Numbers> && ...) &&
+                      requires(Numbers... numbers) { Site{numbers...}; };
 
 /// One site, or a range of them.
 template <class T, class Site>

@@ -59,7 +59,8 @@ public:
 
     /// A row for each time: `time`, `squared_displacement`, `standard_error` and `samples`.
     [[nodiscard]] Table table() const {
-        return detail::table_of_estimates(times(), "squared_displacement", [this](std::uint64_t time) { return at(time); });
+        return detail::table_of_estimates(times(), "squared_displacement",
+                                          [this](std::uint64_t time) { return at(time); });
     }
 
     template <detail::HasDisplacement Shown = Step>

@@ -42,7 +42,8 @@ public:
         return list;
     }
 
-    /// The probability of not having ended after `time` steps. Throws `std::out_of_range` unless it is one of `times()`.
+    /// The probability of not having ended after `time` steps. Throws `std::out_of_range` unless it is one of
+    /// `times()`.
     [[nodiscard]] Estimate at(std::uint64_t time) const {
         const std::size_t bin = bin_of(time);
         if (time > steps_ || (time < steps_ && bin_of(time + 1) == bin)) {

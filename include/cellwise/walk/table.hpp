@@ -36,8 +36,8 @@ Table table_of_estimates(const std::vector<std::uint64_t>& times, const char* na
     std::vector<double> cells;
     for (const std::uint64_t time : times) {
         const Estimate found = at(time);
-        cells.insert(cells.end(), {static_cast<double>(time), found.mean, found.standard_error,
-                                   static_cast<double>(found.samples)});
+        cells.insert(cells.end(),
+                     {static_cast<double>(time), found.mean, found.standard_error, static_cast<double>(found.samples)});
     }
     return make_table({"time", name, "standard_error", "samples"}, cells);
 }

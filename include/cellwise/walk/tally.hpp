@@ -107,7 +107,8 @@ public:
     [[nodiscard]] Table table() const {
         std::vector<double> cells;
         for (const auto& [low, high, number] : histogram()) {
-            cells.insert(cells.end(), {static_cast<double>(low), static_cast<double>(high), static_cast<double>(number)});
+            cells.insert(cells.end(),
+                         {static_cast<double>(low), static_cast<double>(high), static_cast<double>(number)});
         }
         return detail::make_table({"low", "high", "count"}, cells);
     }

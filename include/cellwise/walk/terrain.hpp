@@ -53,11 +53,11 @@ struct Terrain {
 
 /// Whether a walk has ended, and how.
 enum class Ending : std::uint8_t {
-    none,    ///< It could go on.
-    arrived, ///< It stands on a target.
+    none,     ///< It could go on.
+    arrived,  ///< It stands on a target.
     absorbed, ///< It stepped off the grid.
     returned, ///< It is back on its start, and was to end there.
-    stopped ///< Its policy or an observer ended it, or it met a dead end.
+    stopped   ///< Its policy or an observer ended it, or it met a dead end.
 };
 
 } // namespace cellwise::walk

@@ -38,7 +38,8 @@ public:
         double sum = 0.0;
         for (const auto& [offset, weight] : moves) {
             if (!detail::is_finite(weight) || weight < 0.0) {
-                detail::fail({"Weighted: the weight of move ", offset, " must be finite and not negative, not ", weight});
+                detail::fail(
+                    {"Weighted: the weight of move ", offset, " must be finite and not negative, not ", weight});
             }
             if (!detail::within<D>(offset, detail::longest_step)) {
                 detail::fail({"Weighted: move ", offset, " is longer than 2^61 cells"});
@@ -51,7 +52,8 @@ public:
             detail::fail({"Weighted: the weights of the moves sum to 0"});
         }
         detail::normalise_weights(weights);
-        const bool sums_to_one = sum >= 1.0 - detail::probability_tolerance && sum <= 1.0 + detail::probability_tolerance;
+        const bool sums_to_one =
+            sum >= 1.0 - detail::probability_tolerance && sum <= 1.0 + detail::probability_tolerance;
         for (std::size_t i = 0; i < weights.size(); ++i) {
             tables.moves[i].probability = sums_to_one ? (std::min)(moves[i].probability, 1.0) : weights[i];
         }
@@ -89,7 +91,8 @@ private:
 
         std::vector<Move> moves;
         detail::AliasTable choice;
-        std::array<std::vector<std::int32_t>, D> axes; // the offsets for the vector form, which is used only if they fit
+        std::array<std::vector<std::int32_t>, D>
+            axes; // the offsets for the vector form, which is used only if they fit
         std::int64_t reach = 1;
         detail::Fingerprint print;
     };
@@ -107,7 +110,9 @@ namespace detail {
 template <std::size_t D>
 struct PolicyTraits<WeightedIn<D>> : VectorPolicyTraits {
     static std::int64_t reach(const WeightedIn<D>& policy) { return policy.tables_->reach; }
-    static void describe(const WeightedIn<D>& policy, Fingerprint& print) { print("Weighted", policy.tables_->print.value); }
+    static void describe(const WeightedIn<D>& policy, Fingerprint& print) {
+        print("Weighted", policy.tables_->print.value);
+    }
 
     template <class Target, std::size_t>
     struct VectorForm {

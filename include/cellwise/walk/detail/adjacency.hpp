@@ -36,7 +36,8 @@ struct Adjacency {
         bool weighted = false;
         list([&](std::int64_t from, std::int64_t to, double weight) {
             if (!is_finite(weight) || weight < 0.0) {
-                fail({"the weight of the edge from ", from, " to ", to, " must be finite and not negative, not ", weight});
+                fail({"the weight of the edge from ", from, " to ", to, " must be finite and not negative, not ",
+                      weight});
             }
             if (weight > 0.0) {
                 weighted = weighted || (arcs > 0 && weight != last_weight);

@@ -33,15 +33,16 @@ struct AliasTable {
     CELLWISE_INLINE std::size_t draw(G& rng) const {
         const auto column = static_cast<std::size_t>(uniform_int(rng, 0, (std::int64_t{1} << bits) - 1));
         const auto other = static_cast<std::size_t>(alias[column]);
-        return other ^ ((column ^ other) & (0 - std::size_t{chance(rng, keep[column])})); // with no branch to mispredict
+        return other ^
+               ((column ^ other) & (0 - std::size_t{chance(rng, keep[column])})); // with no branch to mispredict
     }
 };
 
 /// Vose's construction. It keeps its work lists, for the sake of a graph's many small tables.
 class AliasBuilder {
 public:
-    /// `keep` holds the probabilities at first. A small one stays whole in its own column. Each product is stored before
-    /// it is added to, so fused multiply-adds cannot change the table.
+    /// `keep` holds the probabilities at first. A small one stays whole in its own column. Each product is stored
+    /// before it is added to, so fused multiply-adds cannot change the table.
     template <class Alias>
     void fill(std::span<double> keep, std::span<Alias> alias) {
         short_columns_.clear();

@@ -30,7 +30,8 @@ CELLWISE_INLINE std::int64_t draw_below(G& rng, std::uint64_t count) {
     }
     return below_from_words(static_cast<std::uint32_t>(count), [&rng] {
         const bool gives_words = cellwise::detail::fills<std::uint32_t, G>();
-        return gives_words ? static_cast<std::uint32_t>(rng()) : static_cast<std::uint32_t>(uniform_int(rng, 0, all_bits));
+        return gives_words ? static_cast<std::uint32_t>(rng())
+                           : static_cast<std::uint32_t>(uniform_int(rng, 0, all_bits));
     });
 }
 

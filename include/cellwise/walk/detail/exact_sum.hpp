@@ -41,7 +41,9 @@ struct Scaled {
     /// The exponent must be even.
     [[nodiscard]] Scaled root() const { return {std::sqrt(fraction), exponent / 2}; }
 
-    friend Scaled operator/(const Scaled& a, const Scaled& b) { return {a.fraction / b.fraction, a.exponent - b.exponent}; }
+    friend Scaled operator/(const Scaled& a, const Scaled& b) {
+        return {a.fraction / b.fraction, a.exponent - b.exponent};
+    }
 
     double fraction = 0.0;
     std::int64_t exponent = 0;
@@ -71,7 +73,8 @@ public:
     void add_product(const Binary& a, const Binary& b) {
         for (const int a_shift : {0, 32}) {
             for (const int b_shift : {0, 32}) {
-                add({a.negative != b.negative, (a.magnitude >> a_shift & digit_mask) * (b.magnitude >> b_shift & digit_mask),
+                add({a.negative != b.negative,
+                     (a.magnitude >> a_shift & digit_mask) * (b.magnitude >> b_shift & digit_mask),
                      a.exponent + b.exponent + a_shift + b_shift});
             }
         }
@@ -172,7 +175,8 @@ private:
         while (!sum.digits_.empty() && sum.digits_.back() == 0) {
             sum.digits_.pop_back();
         }
-        const auto first = std::find_if(sum.digits_.begin(), sum.digits_.end(), [](std::int64_t digit) { return digit != 0; });
+        const auto first =
+            std::find_if(sum.digits_.begin(), sum.digits_.end(), [](std::int64_t digit) { return digit != 0; });
         sum.lowest_ = sum.digits_.empty() ? 0 : lowest_ + (first - sum.digits_.begin());
         sum.digits_.erase(sum.digits_.begin(), first);
         return sum;

@@ -27,7 +27,8 @@ using ListedMove = ListedMoveOf<S>::type;
 /// The moves from `site` at `time`, as the policy lists them.
 template <Space S, ListsMoves<S> Policy>
 std::vector<ListedMove<S>> raw_moves(const Policy& policy, [[maybe_unused]] const S& space,
-                                     [[maybe_unused]] const typename S::Site& site, [[maybe_unused]] std::uint64_t time) {
+                                     [[maybe_unused]] const typename S::Site& site,
+                                     [[maybe_unused]] std::uint64_t time) {
     std::vector<ListedMove<S>> moves;
     const auto copy = [&moves](auto&& range) {
         for (const auto& move : range) {
@@ -43,9 +44,10 @@ std::vector<ListedMove<S>> raw_moves(const Policy& policy, [[maybe_unused]] cons
     } else if constexpr (SameMovesEverywhere<Policy, S>) {
         copy(policy.moves());
     } else {
-        PolicyTraits<Policy>::list(policy, space, site, [&moves](const typename SpaceTraits<S>::Move& move, double probability) {
-            moves.push_back({move, probability});
-        });
+        PolicyTraits<Policy>::list(policy, space, site,
+                                   [&moves](const typename SpaceTraits<S>::Move& move, double probability) {
+                                       moves.push_back({move, probability});
+                                   });
     }
     return moves;
 }
@@ -57,7 +59,8 @@ std::vector<ListedMove<S>> listed_moves(const Policy& policy, const S& space, co
                                         std::uint64_t time) {
     std::vector<ListedMove<S>> moves = raw_moves(policy, space, site, time);
     const auto owner = [&] {
-        return (MovesByPlace<Policy, S> ? message({"at ", site_text(site), " and time ", time, ", "}) : "") + "the policy";
+        return (MovesByPlace<Policy, S> ? message({"at ", site_text(site), " and time ", time, ", "}) : "") +
+               "the policy";
     };
     double sum = 0.0;
     for (const auto& [offset, probability] : moves) {

@@ -41,7 +41,8 @@ public:
         const GridSequence<double>& grids = Access::grids(catch_probability);
         grids.check_extent(Traits::extent(space));
         Fingerprint print;
-        print(walls.fingerprint(), targets.fingerprint(), grids.fingerprint(), starts_anywhere, start_function != nullptr);
+        print(walls.fingerprint(), targets.fingerprint(), grids.fingerprint(), starts_anywhere,
+              start_function != nullptr);
         for (const Site& start : starts) {
             check_start(space, start);
             describe_site<S>(start, print);

@@ -230,7 +230,8 @@ private:
                 Site beside = from;
                 beside[axis] += step[axis];
                 beside = Traits::fold(where, beside);
-                if (step[axis] < -1 || step[axis] > 1 || !where.contains(beside) || !wall_sites.contains(where, beside)) {
+                if (step[axis] < -1 || step[axis] > 1 || !where.contains(beside) ||
+                    !wall_sites.contains(where, beside)) {
                     return false;
                 }
                 ++axes;

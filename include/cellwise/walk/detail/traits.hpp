@@ -24,7 +24,8 @@ struct DefaultPolicyTraits {
     /// Whether it needs a `WalkMemory`.
     static constexpr bool remembers_sites = false;
 
-    /// Whether the traits have `draw(policy, rng, rules, state, memory)`, for a space where the policy cannot be called.
+    /// Whether the traits have `draw(policy, rng, rules, state, memory)`, for a space where the policy cannot be
+    /// called.
     template <class S>
     static constexpr bool draws_in = false;
     /// Whether they have `list(policy, space, site, add)`, which calls `add(move, probability)` for each move.

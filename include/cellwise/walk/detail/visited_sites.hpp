@@ -117,7 +117,9 @@ private:
         return others_.insert(site) == before;
     }
 
-    [[nodiscard]] CELLWISE_NOINLINE bool contains_other(Site site) const { return others_.find(site) != others_.absent; }
+    [[nodiscard]] CELLWISE_NOINLINE bool contains_other(Site site) const {
+        return others_.find(site) != others_.absent;
+    }
 
     std::vector<Stamp> stamps_;
     std::uint64_t stamp_ = 0;

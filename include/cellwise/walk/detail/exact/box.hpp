@@ -113,7 +113,8 @@ struct PaddedLayout {
     [[nodiscard]] std::size_t size() const { return at(box.high) + static_cast<std::size_t>(padding) + 1; }
 
     [[nodiscard]] std::size_t at(const LatticeSite<D>& site) const {
-        return static_cast<std::size_t>(box.row_of(site) * (box.side(D - 1) + padding) + padding + (site[D - 1] - box.low[D - 1]));
+        return static_cast<std::size_t>(box.row_of(site) * (box.side(D - 1) + padding) + padding +
+                                        (site[D - 1] - box.low[D - 1]));
     }
 
     Box<D> box;

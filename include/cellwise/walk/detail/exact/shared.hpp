@@ -24,11 +24,13 @@ std::vector<typename S::Site> start_sites(const StepRules<S>& rules) {
         return {rules.start};
     }
     if (rules.starts->start_function || rules.until_return) {
-        fail({"an exact answer needs ", rules.until_return ? "one start to return to" : "a list of starts, not a function"});
+        fail({"an exact answer needs ",
+              rules.until_return ? "one start to return to" : "a list of starts, not a function"});
     }
     std::vector<typename S::Site> sites = rules.starts->starts;
     if constexpr (FiniteSpace<S>) {
-        for (const Position cell : (rules.starts->starts_anywhere ? checked_extent(rules.extent()) : Extent{}).positions()) {
+        for (const Position cell :
+             (rules.starts->starts_anywhere ? checked_extent(rules.extent()) : Extent{}).positions()) {
             if (const auto site = SpaceTraits<S>::site(rules.space, cell); !rules.is_wall(site)) {
                 sites.push_back(site);
             }

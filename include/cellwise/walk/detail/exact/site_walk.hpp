@@ -19,7 +19,10 @@ class SiteWalk {
 
 public:
     SiteWalk(const StepRules<S>& rules, const Policy& policy)
-        : rules_(rules), policy_(policy), changes_(MovesByPlace<Policy, S> && !(PolicyTraits<Policy>::built_in && PolicyTraits<Policy>::is_steady(policy))), numbers_(rules, FiniteSpace<S> ? Transition::absorbed - 1 : most_sites) {
+        : rules_(rules), policy_(policy),
+          changes_(MovesByPlace<Policy, S> &&
+                   !(PolicyTraits<Policy>::built_in && PolicyTraits<Policy>::is_steady(policy))),
+          numbers_(rules, FiniteSpace<S> ? Transition::absorbed - 1 : most_sites) {
         if (numbers_.is_hub(0)) {
             list_transitions(rules_, policy_, numbers_, 0, 0, starts_);
         } else {

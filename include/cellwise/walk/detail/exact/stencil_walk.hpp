@@ -54,7 +54,8 @@ public:
         for (const Site& start : starts_) {
             deposit(start, 1.0 / static_cast<double>(starts_.size()));
         }
-        next_support_.for_each_row([&](const Site& first) { std::fill_n(&visits_[layout_.at(first)], next_support_.side(last), 0.0); });
+        next_support_.for_each_row(
+            [&](const Site& first) { std::fill_n(&visits_[layout_.at(first)], next_support_.side(last), 0.0); });
         return settle(false);
     }
 
@@ -120,13 +121,16 @@ private:
 
     /// Moves the arrays to a box that holds the old one.
     void lay_out(const Region& box) {
-        const PaddedLayout<dimensions> old = std::exchange(layout_, {box, (std::max)(-reach_.low[last], reach_.high[last])});
+        const PaddedLayout<dimensions> old =
+            std::exchange(layout_, {box, (std::max)(-reach_.low[last], reach_.high[last])});
         double sites = 1.0;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            sites *= static_cast<double>(box.high[axis]) - static_cast<double>(box.low[axis]) + 1 + static_cast<double>(axis == last ? layout_.padding : 0);
+            sites *= static_cast<double>(box.high[axis]) - static_cast<double>(box.low[axis]) + 1 +
+                     static_cast<double>(axis == last ? layout_.padding : 0);
         }
         if (!S::bounded && sites > most_sites) {
-            fail<std::length_error>({"an exact answer would need about ", sites, " sites, and without edges the limit is 2^27"});
+            fail<std::length_error>(
+                {"an exact answer would need about ", sites, " sites, and without edges the limit is 2^27"});
         }
         next_ = stays_ = {};
         for (std::vector<double>* const array : {&walking_, &visits_}) {
@@ -148,7 +152,8 @@ private:
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             const double spare = 8 + static_cast<double>(layout_.box.side(axis)) / (4 * dimensions);
             const auto room = [&](std::int64_t step) {
-                return static_cast<std::int64_t>((std::min)(spare, static_cast<double>(step) * static_cast<double>(steps_left)));
+                return static_cast<std::int64_t>(
+                    (std::min)(spare, static_cast<double>(step) * static_cast<double>(steps_left)));
             };
             reached.low[axis] -= room(-reach_.low[axis]);
             reached.high[axis] += room(reach_.high[axis]);
@@ -270,7 +275,8 @@ private:
         const std::vector<double> array = std::move(padded);
         Grid<double> grid(layout_.extent());
         double* out = grid.data();
-        layout_.box.for_each_row([&](const Site& first) { out = std::copy_n(&array[layout_.at(first)], grid.cols(), out); });
+        layout_.box.for_each_row(
+            [&](const Site& first) { out = std::copy_n(&array[layout_.at(first)], grid.cols(), out); });
         return grid;
     }
 

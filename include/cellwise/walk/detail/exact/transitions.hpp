@@ -112,7 +112,8 @@ void list_transitions(const StepRules<S>& rules, const Policy& policy, SiteNumbe
         if (probability * (1.0 - restart) > 0.0) {
             WalkState<S> to = from;
             rules.advance(to, move);
-            add(to.ending == Ending::absorbed ? Transition::absorbed : numbers.insert(to.position), probability * (1.0 - restart));
+            add(to.ending == Ending::absorbed ? Transition::absorbed : numbers.insert(to.position),
+                probability * (1.0 - restart));
         }
     }
 }

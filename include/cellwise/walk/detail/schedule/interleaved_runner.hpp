@@ -13,8 +13,8 @@
 
 namespace cellwise::walk::detail {
 
-/// A step makes two reads, and the second depends on the first: where the site's neighbours are listed, and then the one
-/// that was drawn. Each is prefetched for all the walks, a pass before it is needed.
+/// A step makes two reads, and the second depends on the first: where the site's neighbours are listed, and then the
+/// one that was drawn. Each is prefetched for all the walks, a pass before it is needed.
 template <class Policy, Space S, class... Observers>
 class InterleavedRunner {
     using Traits = SpaceTraits<S>;
@@ -23,11 +23,13 @@ public:
     /// Enough walks that a turn of all of them lasts as long as a read from memory.
     static constexpr std::uint64_t together = 32;
 
-    static bool fits(const StepRules<S>& rules, const Policy& /*policy*/, std::uint64_t walks, std::uint64_t /*steps*/) {
+    static bool fits(const StepRules<S>& rules, const Policy& /*policy*/, std::uint64_t walks,
+                     std::uint64_t /*steps*/) {
         return walks > 1 && !rules.can_catch();
     }
 
-    InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/, std::uint64_t steps, Kernel /*kernel*/)
+    InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/,
+                      std::uint64_t steps, Kernel /*kernel*/)
         : rules_(rules), policy_(policy), seed_(seed), steps_(steps) {}
 
     [[nodiscard]] static bool may_overtake() { return true; }
@@ -75,8 +77,8 @@ private:
             if (claim.count == 0) {
                 return;
             }
-            walks_.push_back({Stream(seed_, claim.first), rules_.first_state(seed_, claim.first), claim.first, 0,
-                              claim.ticket});
+            walks_.push_back(
+                {Stream(seed_, claim.first), rules_.first_state(seed_, claim.first), claim.first, 0, claim.ticket});
             Traits::prefetch_site(rules_.space, walks_.back().state.position);
         }
     }

@@ -26,11 +26,13 @@ class LaneRunner {
 public:
     static constexpr std::uint64_t together = batch_lanes;
 
-    static bool fits(const StepRules<S>& rules, const Policy& policy, std::uint64_t /*walks*/, std::uint64_t /*steps*/) {
+    static bool fits(const StepRules<S>& rules, const Policy& policy, std::uint64_t /*walks*/,
+                     std::uint64_t /*steps*/) {
         return Lanes::fits(rules, policy);
     }
 
-    LaneRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/, std::uint64_t steps, Kernel kernel)
+    LaneRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/,
+               std::uint64_t steps, Kernel kernel)
         : batch_(rules, policy, seed), steps_(steps), kernel_(kernel) {}
 
     [[nodiscard]] bool may_overtake() const { return batch_.can_end(); }
@@ -94,7 +96,8 @@ private:
         return std::apply(
             [&](Observers&... observers) {
                 const std::uint64_t time = batch_.time();
-                const std::uint64_t limit = (std::min)({end, ObserverTraits<Observers>::block_limit(observers, time)...});
+                const std::uint64_t limit =
+                    (std::min)({end, ObserverTraits<Observers>::block_limit(observers, time)...});
                 const std::uint64_t block = (std::min)(limit - time, Lanes::longest_block);
                 batch_.advance(kernel_, block);
                 (ObserverTraits<Observers>::on_block(observers, batch_), ...);

@@ -21,7 +21,8 @@ class ReplayRunner {
     using Geometry = SpaceTraits<S>;
     using Code = StepCode<S::dimensions>;
     static constexpr ObserverNeeds wanted = needs_of<Observers...>;
-    using Lanes = Batch<Policy, S, ObserverNeeds{.catch_totals = wanted.catches(), .returns = wanted.returns, .path = true}>;
+    using Lanes =
+        Batch<Policy, S, ObserverNeeds{.catch_totals = wanted.catches(), .returns = wanted.returns, .path = true}>;
     static constexpr bool remembers = (NeedsTrail<Observers, S> || ...);
 
 public:
@@ -38,10 +39,11 @@ public:
         return fit && Lanes::fits(rules, policy);
     }
 
-    ReplayRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, [[maybe_unused]] std::uint64_t walks,
-                 std::uint64_t steps, Kernel kernel)
+    ReplayRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed,
+                 [[maybe_unused]] std::uint64_t walks, std::uint64_t steps, Kernel kernel)
         : rules_(rules), batch_(rules, policy, seed), steps_(steps), kernel_(kernel),
-          codes_(std::make_unique_for_overwrite<std::int32_t[]>(static_cast<std::size_t>(batch_lanes * steps))) { // NOLINT(modernize-avoid-c-arrays)
+          codes_(std::make_unique_for_overwrite<std::int32_t[]>(
+              static_cast<std::size_t>(batch_lanes * steps))) { // NOLINT(modernize-avoid-c-arrays)
         batch_.path = {codes_.get(), static_cast<std::size_t>(steps)};
         if constexpr (remembers) {
             memory_.visited = VisitedSites<S>(rules.space, walks, steps);
@@ -108,7 +110,8 @@ private:
     Lanes batch_;
     std::uint64_t steps_;
     Kernel kernel_;
-    std::unique_ptr<std::int32_t[]> codes_; // NOLINT(modernize-avoid-c-arrays): a vector would clear what may never be used
+    std::unique_ptr<std::int32_t[]>
+        codes_; // NOLINT(modernize-avoid-c-arrays): a vector would clear what may never be used
     PerLane<SummaryIn<S>> summaries_{};
     std::conditional_t<remembers, WalkMemory<S>, NoMemory> memory_;
 };

@@ -53,7 +53,8 @@ concept EndsWalks = requires(O& observer, const StepIn<S>& step) {
 
 /// Sets `ending` if the observer ends a walk that would have gone on.
 template <Space S, class O>
-CELLWISE_INLINE void show_step(O& observer, const StepIn<S>& step, const Trail& trail, [[maybe_unused]] Ending& ending) {
+CELLWISE_INLINE void show_step(O& observer, const StepIn<S>& step, const Trail& trail,
+                               [[maybe_unused]] Ending& ending) {
     if constexpr (EndsWalks<O, S>) {
         const Ending wanted = call_on_step<S>(observer, step, trail);
         ending = ending == Ending::none ? wanted : ending;
@@ -102,7 +103,7 @@ public:
     }
 
     CELLWISE_INLINE void finish(std::uint32_t ticket, const SummaryIn<S>& summary) {
-        keeps_order && waits_ ? void(window_[ticket] = summary) : show(summary);
+        keeps_order&& waits_ ? void(window_[ticket] = summary) : show(summary);
     }
 
     /// Empties the window, once all the walks that were taken have finished. Returns whether there may be more.

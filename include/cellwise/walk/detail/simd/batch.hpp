@@ -34,7 +34,8 @@ public:
 
     /// Whether the kernel has all the rules, and every number in a block fits 32 bits.
     static bool fits(const StepRules<S>& rules, const Policy& policy) {
-        bool fit = rules.restart_probability <= 0.0 && !rules.checks_corners() && Traits::reach(policy) <= longest_reach;
+        bool fit =
+            rules.restart_probability <= 0.0 && !rules.checks_corners() && Traits::reach(policy) <= longest_reach;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             fit = fit && Geometry::side(rules.space, axis) <= Walks::exact_range;
         }
@@ -152,7 +153,8 @@ private:
     static constexpr bool needs_cell_index = Needs.visited_cells || Needs.catch_cells || Traits::reads_cell;
 
     static bool numbers_cells(const StepRules<S>& rules) {
-        return needs_cell_index || rules.catch_grids != nullptr || (rules.walls != nullptr && rules.walls->has_bits()) ||
+        return needs_cell_index || rules.catch_grids != nullptr ||
+               (rules.walls != nullptr && rules.walls->has_bits()) ||
                (rules.targets != nullptr && rules.targets->has_bits());
     }
 

@@ -21,7 +21,8 @@ struct StepCode {
         Words code = Words{typename Words::Raw(caught.raw)} >> 31;
         CELLWISE_UNROLL
         for (std::size_t axis = 0; axis < (bits > 0 ? D : 0); ++axis) {
-            code = code | (Words{typename Words::Raw(step.axes[axis].raw)} << (32 - bits)) >> (bits * static_cast<int>(axis));
+            code = code |
+                   (Words{typename Words::Raw(step.axes[axis].raw)} << (32 - bits)) >> (bits * static_cast<int>(axis));
         }
         return LaneOps<Target>::to_ints(code);
     }
@@ -35,7 +36,9 @@ struct StepCode {
 
 /// Each vector of lanes has its own part of `codes`, with a vector for each step.
 struct LanePath {
-    [[nodiscard]] std::int32_t* first_of(std::size_t lane) const { return codes + (lane - lane % width) * steps + lane % width; }
+    [[nodiscard]] std::int32_t* first_of(std::size_t lane) const {
+        return codes + (lane - lane % width) * steps + lane % width;
+    }
 
     std::int32_t* codes = nullptr;
     std::size_t steps = 0;
