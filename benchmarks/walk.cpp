@@ -8,10 +8,12 @@
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/uniform_int_distribution.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <sstream>
 #include <string>
+#include <utility>
 
 namespace cw = cellwise;
 namespace walk = cellwise::walk;
@@ -138,6 +140,16 @@ void add_python(const std::string& name, const std::string& mode, std::uint64_t 
     });
 }
 
+/// A user's observer of every step.
+struct FarthestEast {
+    walk::Tally tally;
+    std::int64_t farthest = 0;
+
+    void on_step(const walk::Step& step) { farthest = std::max(farthest, step.displacement.col); }
+    void on_finish(const walk::Summary& summary) { tally.add(std::exchange(farthest, 0), summary.walk); }
+    void merge(const FarthestEast& other) { tally.merge(other.tally); }
+};
+
 void add_variations() {
     cw::BitGrid walls(extent);
     cw::Grid<cw::Direction> plan(extent);
@@ -161,6 +173,8 @@ void add_variations() {
                  walk::Catches{});
     add_ensemble("observer/visits", trainer(), options, walk::Visits{});
     add_ensemble("observer/displacement", trainer(), options, walk::SquaredDisplacement{});
+    add_ensemble("observer/own", trainer(), options, FarthestEast{});
+    add_ensemble("observer/own_persistent", trainer(walk::Persistent(0.8), cw::Wrap{}), options, FarthestEast{});
     add_ensemble("observer/trainer_stats", trainer(), options, walk::Catches{}, walk::CatchesPerWalk{});
 }
 

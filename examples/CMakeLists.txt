@@ -5,7 +5,7 @@ function(cellwise_small_programs folder)
         cmake_path(GET source STEM name)
         cellwise_program(${folder}_${name} ${folder} ${name} ${source})
         target_link_libraries(${folder}_${name} PRIVATE cellwise_solver cellwise_io)
-        if(name MATCHES "^(readme|patterns|pictures)$")
+        if(name MATCHES "^(readme|patterns|pictures|rules)$")
             cellwise_build_quickly(${folder}_${name} -O0) # so that kernels and writers are tried in a debug build
         else()
             cellwise_build_quickly(${folder}_${name} -Og)

@@ -1,6 +1,8 @@
 // Reaches every kernel. mixed_flags.sh builds it twice, with different flags and different names for `ANSWERS`.
 #include <cellwise/cellwise.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <string>
 
@@ -17,6 +19,12 @@ std::string ANSWERS(cw::Kernel kernel) {
     cw::PythonRandom rng(1);
     cw::BitGrid board = cw::life::soup({200, 700}, rng);
     cw::life::Stepper(cw::life::Rule::parse("B36/S23"), kernel).advance(board, 20);
+    // The public calls that reach this kernel would compile those of every other family too.
+    const auto table = cw::life::detail::TwoStateTable::of([&](unsigned) { return rng.randint(0, 1) == 1; });
+    std::array<std::uint64_t, 32> words{};
+    std::generate_n(words.begin(), 24, [&] { return rng.randint(0, 1LL << 62); });
+    cw::life::detail::TwoStateLogic(table).step(
+        kernel, cw::life::detail::ColumnStep{&words[8], &words[8], &words[8], &words[24], 8, 1});
     cw::life::Plane plane(cw::life::Conway{}, board, {}, {.kernel = kernel});
     plane.advance(50);
 
@@ -28,8 +36,8 @@ std::string ANSWERS(cw::Kernel kernel) {
     }
 
     const cw::mdp::FrozenLake lake(cw::mdp::FrozenLake::map_8x8());
-    return std::to_string(board.population()) + " " + std::to_string(plane.population()) + " " +
-           std::to_string(catches) + " " +
+    return std::to_string(words[24]) + " " + std::to_string(board.population()) + " " +
+           std::to_string(plane.population()) + " " + std::to_string(catches) + " " +
            std::to_string(cw::mdp::value_iteration(lake, {.kernel = kernel}).values[0]) + " " +
            std::to_string(cw::mdp::value_iteration(cw::mdp::TabularModel(lake), {.kernel = kernel}).values[0]);
 }

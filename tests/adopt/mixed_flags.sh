@@ -20,9 +20,9 @@ compile=("${CXX:-g++}" -std=c++20 -O2 -I "$root/include" -c "$root/tests/adopt/m
 "${compile[@]}" -DWITH_MAIN -o baseline.o
 wait $!
 
-# Intel syntax reverses operands, and the wrong order may still assemble. So all our inline assembly must be run.
+# Intel syntax reverses operands, and the wrong order may still assemble. So all our x86 assembly must be run.
 objdump -d tuned.o >instructions
-for name in $(grep -rhoP 'asm\("\{?\K\w+' "$root/include"); do
+for name in $(grep -rh 'asm("' "$root/include" | grep -v '"=w"' | grep -oP 'asm\("\{?\K\w+'); do # w is Arm's
     grep -qw "$name" instructions || fail "mixed_flags.cpp does not reach the inline $name"
 done
 

@@ -14,6 +14,14 @@ auto read(const std::string& bytes) {
                             walk::FirstPassage>(bytes);
 }
 
+void check_later_observers(const std::string& bytes) {
+    auto ensemble = walk::from_bytes<walk::Survival, walk::Average, walk::MeanDisplacement, walk::Rosenbluth>(bytes);
+    std::apply([](const auto&... observers) { (static_cast<void>(observers.table()), ...); }, ensemble.observers);
+    auto next = ensemble;
+    next.first_walk += next.walks;
+    ensemble.merge(next);
+}
+
 } // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
@@ -32,7 +40,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         next.first_walk += next.walks;
         ensemble.merge(next);
     } catch (const std::invalid_argument&) {
-        return 0;
+        try {
+            check_later_observers(bytes);
+        } catch (const std::invalid_argument&) {
+            return 0;
+        }
     }
     return 0;
 }

@@ -74,14 +74,31 @@ TEST_CASE("ensembles agree with exact answers") {
 
 TEST_CASE("exact answers are the same by rows and by cells") {
     const std::vector<cw::Move> moves{{{0, 1}, 0.4}, {{-1, -2}, 0.3}, {{3, 0}, 0.2}, {{1, 40}, 0.05}, {{0, -40}, 0.05}};
+    cw::Stream rng(6);
     const auto check = [&](auto boundary) {
-        const auto rows = walk::exact(walk::Walker({9, 13}, {4, 2}, walk::Weighted(moves), boundary), {.steps = 15});
-        const auto cells = walk::exact(walk::Walker({9, 13}, {4, 2}, ByPlace{moves}, boundary), {.steps = 15});
-        CHECK(largest_difference(rows.visits, cells.visits) < 1e-14);
-        CHECK(rows.absorbed == doctest::Approx(cells.absorbed).epsilon(1e-14));
+        for (std::size_t round = 0; round < 12; ++round) {
+            const cw::Extent extent{rng.randint(1, 40), rng.randint(1, 45)};
+            std::vector<cw::Move> some = moves;
+            some.resize(1 + round % moves.size());
+            const walk::Weighted policy(some);
+            const double density = round % 2 == 0 ? 0.0 : 0.05;
+            const walk::Terrain terrain{scatter(extent, rng, density), scatter(extent, rng, density),
+                                        random_chances(extent, rng)};
+            const auto rows =
+                walk::exact(walk::Walker(extent, extent.centre(), policy, boundary, terrain), {.steps = 19});
+            const auto cells = walk::exact(
+                walk::Walker(extent, extent.centre(), ByPlace{policy.moves()}, boundary, terrain), {.steps = 19});
+            CHECK(largest_difference(rows.visits, cells.visits) +
+                      largest_difference(rows.distribution, cells.distribution) +
+                      largest_difference(rows.catches, cells.catches) + std::abs(rows.absorbed - cells.absorbed) +
+                      std::abs(rows.arrived - cells.arrived) <
+                  1e-13);
+        }
     };
     check(cw::Reflect{});
     check(cw::Absorb{});
+    check(cw::Clamp{});
+    check(cw::Wrap{});
     CHECK_FAILS((void)walk::exact(walk::Walker({2, 2}, {1, 0}, ByPlace{{{{0, 1}, 0.5}}}, cw::Absorb{}), {.steps = 1}),
                 std::invalid_argument, "at (1, 0) and time 0");
 }

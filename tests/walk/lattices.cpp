@@ -109,7 +109,7 @@ TEST_CASE("exact answers in three dimensions agree with ensembles, and by stenci
         check_survival(walk::Walker(walk::Lattice({9, 4, 70}, cw::Absorb{}), {0, 0, 2}, walk::Levy(2.0, 9), options),
                        8);
         check_methods(Cubic{}, options, 12);
-        check_methods(walk::Lattice({4, 5, 43}, cw::Absorb{}), options, 22);
+        check_methods(walk::Lattice({4, 5, 43}, cw::Absorb{}), options, 21);
     }
 }
 

@@ -61,6 +61,24 @@ void check_terrains(const auto& policy_for, auto boundary) {
     }
 }
 
+/// Writes down all that it is shown.
+struct Transcript {
+    std::vector<std::int64_t> numbers;
+
+    void note(const auto& shown, std::uint64_t more) {
+        numbers.insert(numbers.end(), {static_cast<std::int64_t>(shown.walk * 1000 + shown.time), shown.position.row,
+                                       shown.position.col, shown.displacement.row, shown.displacement.col,
+                                       static_cast<std::int64_t>(more)});
+    }
+    void on_step(const walk::Step& step, const walk::Trail& trail) {
+        note(step, 2 * trail.sites + (step.caught ? 1 : 0));
+    }
+    void on_finish(const walk::Summary& summary) {
+        note(summary, 8 * summary.catches + static_cast<std::uint64_t>(summary.ending));
+    }
+    void merge(const Transcript& /*other*/) {}
+};
+
 auto always(const auto& policy) {
     return [policy](cw::Extent, cw::Stream&) { return policy; };
 }
@@ -71,10 +89,8 @@ TEST_CASE("ensembles match lone walkers") {
     SUBCASE("uniform") { check_terrains(always(walk::Uniform{}), cw::Clamp{}); }
     SUBCASE("eight neighbours") { check_terrains(always(walk::Uniform8{}), cw::Reflect{}); }
     SUBCASE("lazy") { check_terrains(always(walk::Lazy(0.3)), cw::Absorb{}); }
-    SUBCASE("dead edges, which absorb") {
-        static_assert(walk::detail::VectorBoundary<cw::Dead>);
-        check_terrains(always(walk::Uniform{}), cw::Dead{});
-    }
+    static_assert(walk::detail::VectorBoundary<cw::Dead> &&
+                  cw::detail::fold_kind<cw::Dead> == cw::detail::fold_kind<cw::Absorb>);
     SUBCASE("persistent") {
         check_terrains(always(walk::Persistent(0.7)), cw::Wrap{});
         check_terrains(always(walk::Persistent(0.9, cw::Direction::west)), cw::Wrap{});
@@ -110,6 +126,27 @@ TEST_CASE("ensembles match lone walkers whose plan and chances change with each 
     }
     const walk::Walker walker(extent, {0, 0}, walk::Follow(plan, 0.2), cw::Clamp{}, {.catch_probability = chances});
     check_replay(walker, {.walks = 40, .steps = 270});
+}
+
+TEST_CASE("a user's observer is shown each step of each walk, in order") {
+    const auto check = [](const auto& walker) {
+        const auto on = [&](cw::Kernel kernel) {
+            return walk::simulate(walker, {.walks = 21, .steps = 300, .kernel = kernel}, Transcript{})
+                .template get<Transcript>()
+                .numbers;
+        };
+        for (const cw::Kernel kernel : cw::available_kernels()) {
+            CHECK(on(kernel) == on(cw::Kernel::scalar));
+        }
+    };
+    cw::Stream rng(8);
+    for (const cw::Extent extent : {cw::Extent{1, 1}, {3, 5}, {23, 70}}) {
+        for (const double density : {0.0, 0.05}) {
+            const walk::Terrain terrain{scatter(extent, rng, density), scatter(extent, rng, density / 9), 0.4};
+            check(walk::Walker(extent, extent.centre(), walk::Levy(0.5, 3), cw::Wrap{}, terrain));
+            check(walk::Walker(extent, extent.centre(), walk::Lazy(0.3), cw::Absorb{}, terrain));
+        }
+    }
 }
 
 TEST_CASE("lanes break ties as a stream does") {
@@ -163,5 +200,20 @@ TEST_CASE("sixteen lanes work on any machine") {
         totals.on_finish(batch.summary(lane));
     }
     CHECK(totals == replay(walker, {.walks = 16, .steps = 200, .seed = 6}).get<walk::CatchesPerWalk>());
+
+    const walk::Walker drunk(walk::Lattice<3>{}, walk::Uniform{},
+                             {.targets = [](walk::Point<3> p) { return p[2] == 9; }, .until_return = true});
+    walk::detail::Batch<walk::Uniform, walk::Lattice<3>, needs> cubic(walk::detail::Access::rules(drunk),
+                                                                      drunk.policy(), 6);
+    cubic.start({.count = 16});
+    cubic.advance_on<cw::detail::Target<cw::Kernel::scalar, 64>>(200);
+    for (std::size_t lane = 0; lane < 16; ++lane) {
+        auto alone = drunk;
+        for (cw::Stream rng(6, lane); alone.time() < 200 && !alone.ended();) {
+            alone.step(rng);
+        }
+        CHECK(std::pair(cubic.summary(lane).position, cubic.summary(lane).time) ==
+              std::pair(alone.position(), alone.time()));
+    }
 }
 #endif

@@ -9,8 +9,12 @@
 #include <cellwise/walk/policy.hpp>
 #include <cellwise/walk/walker.hpp>
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <type_traits>
 
 namespace cellwise::walk {
@@ -31,21 +35,26 @@ namespace detail {
 template <class Site, class Method>
 ExpectationAt<Site> follow(Method&& walk, const ExactOptions& options) {
     ExpectationAt<Site> result;
-    const auto record = [&](const Endings& endings) {
-        result.arrived += endings.arrived;
-        result.absorbed += endings.absorbed;
-        result.returned += endings.returned;
-        if (options.by_step) {
-            result.survival.push_back(walk.survival());
-            result.arrivals.push_back(endings.arrived + endings.returned);
+    const auto record = [&](const StepTotals& totals) {
+        result.arrived += totals.arrived;
+        result.absorbed += totals.absorbed;
+        result.returned += totals.returned;
+        if (options.by_step && (result.survival.empty() || result.survival.back() > 0.0)) {
+            result.survival.push_back(totals.survival);
+            result.arrivals.push_back(totals.arrived + totals.returned);
         }
     };
     record(walk.begin());
+    const std::uint64_t longest_pass = options.on_progress ? 1 : walk.longest_pass(); // It may stop after any step.
     for (bool go_on = true; go_on && result.steps < options.steps;) {
+        std::array<StepTotals, longest_exact_pass> buffer{};
+        const auto totals =
+            std::span(buffer).first(static_cast<std::size_t>((std::min)(longest_pass, options.steps - result.steps)));
         if (!walk.over()) {
-            record(walk.step(result.steps));
+            walk.step(result.steps, totals);
+            std::for_each(totals.begin(), totals.end(), record);
         }
-        result.steps = walk.over() ? options.steps : result.steps + 1;
+        result.steps = walk.over() ? options.steps : result.steps + totals.size();
         go_on = report(options.on_progress, {.done = result.steps, .total = options.steps});
     }
     result.stopped = result.steps < options.steps;
@@ -74,8 +83,8 @@ template <class Policy, class Where>
     if constexpr (detail::LatticeSpace<S> && !detail::MovesByPlace<Policy, S>) {
         if (!rules.checks_corners()) {
             const auto moves = detail::listed_moves(walker.policy(), rules.space, rules.start, 0);
-            return detail::follow<typename S::Site>(detail::StencilWalk<S>(rules, moves, options.steps, options.kernel),
-                                                    options);
+            return detail::follow<typename S::Site>(
+                detail::StencilWalk<S>(rules, moves, options.steps, options.by_step, options.kernel), options);
         }
     }
     return detail::follow<typename S::Site>(detail::SiteWalk<S, Policy>(rules, walker.policy()), options);

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <tuple>
@@ -162,6 +163,11 @@ namespace detail {
 template <>
 struct SpaceTraits<Graph> : DefaultSpaceTraits<Graph> {
     static constexpr bool prefetches = true;
+
+    CELLWISE_INLINE static std::optional<std::size_t> neighbour(const Graph& graph, std::size_t node,
+                                                                std::int64_t number) {
+        return graph.arcs_->heads[graph.arcs_->first[node] + static_cast<std::size_t>(number)];
+    }
 
     template <Generator G>
     CELLWISE_INLINE static std::int64_t choose(const Graph& graph, std::size_t node, G& rng) {

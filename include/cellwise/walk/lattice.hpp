@@ -109,7 +109,7 @@ public:
     [[nodiscard]] static constexpr int degree(const Site& /*site*/) { return 2 * D; }
 
     /// Where a step to that side lands, or nothing if it is absorbed.
-    [[nodiscard]] std::optional<Site> neighbour(const Site& site, int side) const {
+    [[nodiscard]] CELLWISE_INLINE std::optional<Site> neighbour(const Site& site, int side) const {
         const Site landed = fold(site + detail::unit_steps<D>.at(static_cast<std::size_t>(side)));
         return contains(landed) ? std::optional(landed) : std::nullopt;
     }
@@ -187,6 +187,14 @@ struct SpaceTraits<Lattice<D, Edge>> {
     CELLWISE_INLINE static std::int64_t side(const S& space, std::size_t axis) { return space.sides_[axis]; }
     CELLWISE_INLINE static bool contains(const S& space, const Site& site) { return space.contains(site); }
     CELLWISE_INLINE static Site fold(const S& space, const Site& aim) { return space.fold(aim); }
+
+    CELLWISE_INLINE static std::int64_t fold(const S& space, std::size_t axis, std::int64_t x) {
+        return space.boundary_.fold(x, space.sides_[axis]);
+    }
+
+    CELLWISE_INLINE static std::optional<Site> neighbour(const S& space, const Site& site, std::int64_t side) {
+        return space.neighbour(site, static_cast<int>(side));
+    }
 
     /// A row runs along the last axis. Without edges, there are no cells.
     CELLWISE_INLINE static Extent extent(const S& space) {

@@ -32,7 +32,7 @@ struct PolicyTraits<SelfAvoiding> : DefaultPolicyTraits {
 
     template <Generator G, Space S>
     CELLWISE_INLINE static auto draw(const SelfAvoiding& /*policy*/, G& rng, const StepRules<S>& rules,
-                                     const WalkState<S>& state, WalkMemory<S>& memory)
+                                     const WalkState<S>& state, WalkMemory<S>::View& memory)
         -> std::optional<typename SpaceTraits<S>::Move> {
         const auto degree = static_cast<std::size_t>(rules.space.degree(state.position));
         if (memory.free_neighbours.size() < degree) {
@@ -41,10 +41,7 @@ struct PolicyTraits<SelfAvoiding> : DefaultPolicyTraits {
         std::size_t count = 0;
         for (std::size_t number = 0; number < degree; ++number) {
             const std::optional<typename S::Site> site =
-                neighbour_of(rules.space, state.position, static_cast<std::int64_t>(number));
-            if constexpr (!LatticeSpace<S>) {
-                SpaceTraits<S>::check(rules.space, site.value_or(state.position), "the neighbour");
-            }
+                SpaceTraits<S>::neighbour(rules.space, state.position, static_cast<std::int64_t>(number));
             memory.free_neighbours[count] = number;
             count += std::size_t{site && !rules.is_wall(*site) && !memory.visited.contains(rules.space, *site)};
         }

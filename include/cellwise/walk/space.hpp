@@ -89,6 +89,15 @@ struct DefaultSpaceTraits {
         }
     }
 
+    /// `space.neighbour`, whatever integer type it takes. Throws `std::out_of_range` if that is not in the space.
+    CELLWISE_INLINE static std::optional<Site> neighbour(const S& space, const Site& site, std::int64_t number) {
+        std::optional<Site> found = space.neighbour(site, static_cast<decltype(space.degree(site))>(number));
+        if (found) {
+            check(space, *found, "the neighbour");
+        }
+        return found;
+    }
+
     /// The number of the neighbour to which a simple walk goes, from a site that has one.
     template <Generator G>
     CELLWISE_INLINE static std::int64_t choose(const S& space, const Site& site, G& rng) {
@@ -117,12 +126,6 @@ concept FiniteSpace = Space<S> && SpaceTraits<S>::finite;
 template <FiniteSpace S>
 CELLWISE_INLINE std::size_t index_of(const S& space, const typename S::Site& site) {
     return SpaceTraits<S>::extent(space).index(SpaceTraits<S>::cell(space, site));
-}
-
-/// `space.neighbour`, whatever integer type it takes.
-template <Space S>
-CELLWISE_INLINE auto neighbour_of(const S& space, const typename S::Site& site, std::int64_t number) {
-    return space.neighbour(site, static_cast<decltype(space.degree(site))>(number));
 }
 
 } // namespace detail

@@ -85,7 +85,8 @@ public:
     template <Generator G>
     CELLWISE_INLINE Site step(G& rng) {
         if (!ended()) {
-            detail::take_step(rules_, state_, policy_, rng, memory_);
+            auto memory = memory_.view();
+            detail::take_step(rules_, state_, policy_, rng, memory);
             rules_.notice_dead_end(state_);
         }
         return state_.position;

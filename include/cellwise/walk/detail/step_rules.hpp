@@ -144,10 +144,10 @@ public:
                 state = moved;
             }
         } else if (move >= 0) {
-            const std::optional<Site> landed = neighbour_of(space, state.position, move);
+            const std::optional<Site> landed = Traits::neighbour(space, state.position, move);
             if (!landed) {
                 state.ending = Ending::absorbed;
-            } else if (Traits::check(space, *landed, "the neighbour"); Bare || !is_wall(*landed)) {
+            } else if (Bare || !is_wall(*landed)) {
                 state.position = *landed;
             }
         }

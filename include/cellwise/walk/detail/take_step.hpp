@@ -19,25 +19,30 @@ namespace cellwise::walk::detail {
 /// What a walk remembers, where its policy or an observer asks for that.
 template <Space S>
 struct WalkMemory {
+    /// Serves one walk, or one step, and counts the `trail` from there on.
+    struct View {
+        CELLWISE_INLINE void note(const S& space, const typename S::Site& site) {
+            trail.sites += std::uint64_t{visited.insert(space, site)};
+        }
+
+        VisitedSites<S>::View visited;
+        std::vector<std::size_t>& free_neighbours;
+        Trail trail{};
+    };
+
+    void begin(const S& space, const typename S::Site& start) { visited.begin(space, start); }
+    CELLWISE_INLINE View view() { return {typename VisitedSites<S>::View(visited), free_neighbours}; }
+
     VisitedSites<S> visited;
-    Trail trail{};
     std::vector<std::size_t> free_neighbours{}; // for `SelfAvoiding` to reuse
-
-    void begin(const S& space, const typename S::Site& start) {
-        visited.begin(space, start);
-        trail = {};
-    }
-
-    CELLWISE_INLINE void note(const S& space, const typename S::Site& site) {
-        trail.sites += std::uint64_t{visited.insert(space, site)};
-    }
 };
 
-/// Stands in for it elsewhere.
+/// Stands in for both elsewhere.
 struct NoMemory {
     static constexpr Trail trail{};
 
     static void begin(const auto& /*space*/, const auto& /*start*/) {}
+    CELLWISE_INLINE static NoMemory view() { return {}; }
     CELLWISE_INLINE static void note(const auto& /*space*/, const auto& /*site*/) {}
 };
 

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace cellwise::walk::detail {
@@ -19,6 +20,10 @@ template <Space S>
 class VisitedSites {
     using Traits = SpaceTraits<S>;
     using Site = S::Site;
+
+    /// A store to a character type could change anything, as far as the compiler knows.
+    enum class Stamp : std::uint8_t {};
+    static constexpr std::uint64_t last_stamp = 255;
 
 public:
     /// With no window.
@@ -54,6 +59,66 @@ public:
         }
     }
 
+    /// The sites of the walk in progress. An inner loop keeps this in registers.
+    class View {
+    public:
+        CELLWISE_INLINE explicit View(VisitedSites& sites)
+            : others_(sites.others_), stamps_(sites.stamps_.data()), stamp_(static_cast<Stamp>(sites.stamp_)),
+              whole_(sites.whole_), width_(sites.width_), corner_(sites.corner_) {}
+
+        /// Returns whether `site` is new.
+        CELLWISE_INLINE bool insert(const S& space, const Site& site) const {
+            std::size_t at = 0;
+            if (!locate(space, site, at)) [[unlikely]] {
+                return insert_other(others_, site);
+            }
+            return std::exchange(stamps_[at], stamp_) != stamp_;
+        }
+
+        [[nodiscard]] CELLWISE_INLINE bool contains(const S& space, const Site& site) const {
+            std::size_t at = 0;
+            return locate(space, site, at) ? stamps_[at] == stamp_ : contains_other(others_, site);
+        }
+
+    private:
+        /// Whether `site` is in the window, and if so where.
+        CELLWISE_INLINE bool locate([[maybe_unused]] const S& space, [[maybe_unused]] const Site& site,
+                                    [[maybe_unused]] std::size_t& at) const {
+            if constexpr (Traits::finite) {
+                if (whole_) {
+                    at = index_of(space, site);
+                    return true;
+                }
+            }
+            bool inside = Traits::lattice;
+            if constexpr (Traits::lattice) {
+                CELLWISE_UNROLL
+                for (std::size_t axis = 0; axis < S::dimensions; ++axis) {
+                    const auto x = static_cast<std::uint64_t>(site[axis]) - static_cast<std::uint64_t>(corner_[axis]);
+                    inside = inside && x < width_;
+                    at = static_cast<std::size_t>(at * width_ + x);
+                }
+            }
+            return inside;
+        }
+
+        CELLWISE_COLD static bool insert_other(StateIndex<Site>& others, Site site) {
+            const std::size_t before = others.states().size();
+            return others.insert(site) == before;
+        }
+
+        CELLWISE_NOINLINE static bool contains_other(const StateIndex<Site>& others, Site site) {
+            return others.find(site) != others.absent;
+        }
+
+        StateIndex<Site>& others_;
+        Stamp* stamps_;
+        Stamp stamp_;
+        bool whole_;
+        std::uint64_t width_;
+        Site corner_;
+    };
+
     /// Forgets all sites but `start`.
     void begin(const S& space, const Site& start) {
         if (++stamp_ > last_stamp) {
@@ -67,60 +132,10 @@ public:
                 corner_[axis] -= static_cast<std::int64_t>(width_ / 2);
             }
         }
-        insert(space, start);
-    }
-
-    /// Returns whether `site` is new.
-    CELLWISE_INLINE bool insert(const S& space, const Site& site) {
-        std::size_t at = 0;
-        if (!locate(space, site, at)) [[unlikely]] {
-            return insert_other(site);
-        }
-        const bool is_new = stamps_[at] != static_cast<Stamp>(stamp_);
-        stamps_[at] = static_cast<Stamp>(stamp_);
-        return is_new;
-    }
-
-    [[nodiscard]] CELLWISE_INLINE bool contains(const S& space, const Site& site) const {
-        std::size_t at = 0;
-        return locate(space, site, at) ? stamps_[at] == static_cast<Stamp>(stamp_) : contains_other(site);
+        View(*this).insert(space, start);
     }
 
 private:
-    /// A store to a character type could change anything, as far as the compiler knows.
-    enum class Stamp : std::uint8_t {};
-    static constexpr std::uint64_t last_stamp = 255;
-
-    /// Whether `site` is in the window, and if so where.
-    CELLWISE_INLINE bool locate([[maybe_unused]] const S& space, [[maybe_unused]] const Site& site,
-                                [[maybe_unused]] std::size_t& at) const {
-        if constexpr (Traits::finite) {
-            if (whole_) {
-                at = index_of(space, site);
-                return true;
-            }
-        }
-        bool inside = Traits::lattice;
-        if constexpr (Traits::lattice) {
-            CELLWISE_UNROLL
-            for (std::size_t axis = 0; axis < S::dimensions; ++axis) {
-                const auto x = static_cast<std::uint64_t>(site[axis]) - static_cast<std::uint64_t>(corner_[axis]);
-                inside = inside && x < width_;
-                at = static_cast<std::size_t>(at * width_ + x);
-            }
-        }
-        return inside;
-    }
-
-    CELLWISE_NOINLINE bool insert_other(Site site) {
-        const std::size_t before = others_.states().size();
-        return others_.insert(site) == before;
-    }
-
-    [[nodiscard]] CELLWISE_NOINLINE bool contains_other(Site site) const {
-        return others_.find(site) != others_.absent;
-    }
-
     std::vector<Stamp> stamps_;
     std::uint64_t stamp_ = 0;
     bool whole_ = false;

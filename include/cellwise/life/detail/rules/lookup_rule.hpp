@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
+#include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/rules/byte_shuffles.hpp>

@@ -1,4 +1,4 @@
-// A box of lattice sites, and an array with a number for each.
+// A box of lattice sites, and where they lie in an array.
 #pragma once
 
 #include <cellwise/walk/lattice.hpp>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace cellwise::walk::detail {
 
@@ -91,34 +92,62 @@ struct Box {
         all_rows([&](const Site& site) { return visit(site), true; });
     }
 
-    template <class Visit>
-    void for_each_site(const Visit& visit) const {
-        for_each_row([&](Site site) {
-            for (; site[last] <= high[last]; ++site[last]) {
-                visit(site);
-            }
-        });
-    }
-
     friend bool operator==(const Box&, const Box&) = default;
 
     Site low{};
     Site high{};
 };
 
-/// Where the sites of a box lie in an array, in which each row has `padding` places on either side.
+/// The doubles in a cache line.
+inline constexpr std::int64_t line_cells = 8;
+
+constexpr std::int64_t whole_lines(std::int64_t cells) { return (cells + line_cells - 1) / line_cells * line_cells; }
+
+/// Where the sites of a box lie in an array, in which each row has at least `padding` places on either side.
 template <std::size_t D>
-struct PaddedLayout {
+class PaddedLayout {
+public:
+    /// Rows start on cache lines. The padding comes after the last line of a row, so a vector can take the whole of
+    /// that.
+    PaddedLayout(const Box<D>& sites, std::int64_t least_padding)
+        : box(sites), padding(least_padding), first_(whole_lines(padding)),
+          stride_(whole_lines(box.side(D - 1)) + first_) {}
+
     [[nodiscard]] Extent extent() const { return {box.row_of(box.high) + 1, box.side(D - 1)}; }
-    [[nodiscard]] std::size_t size() const { return at(box.high) + static_cast<std::size_t>(padding) + 1; }
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(first_ + extent().rows * stride_); }
 
     [[nodiscard]] std::size_t at(const LatticeSite<D>& site) const {
-        return static_cast<std::size_t>(box.row_of(site) * (box.side(D - 1) + padding) + padding +
-                                        (site[D - 1] - box.low[D - 1]));
+        return static_cast<std::size_t>(first_ + box.row_of(site) * stride_ + (site[D - 1] - box.low[D - 1]));
     }
 
     Box<D> box;
-    std::int64_t padding = 0;
+    std::int64_t padding;
+
+private:
+    std::int64_t first_;
+    std::int64_t stride_;
+};
+
+/// Doubles that start as 0, on a cache line. Each `role` starts at another place in a page, since a load waits for any
+/// store just before it whose address ends in the same 12 bits.
+class CellArray {
+public:
+    CellArray() = default;
+
+    CellArray(std::size_t size, std::size_t role) : cells_(size + page_bytes / sizeof(double)) {
+        constexpr std::size_t bytes_apart = std::size_t{21} * 64;
+        const auto address = reinterpret_cast<std::uintptr_t>(cells_.data());
+        first_ = (role * bytes_apart - address) % page_bytes / sizeof(double);
+    }
+
+    double& operator[](std::size_t i) { return cells_[first_ + i]; }
+    const double& operator[](std::size_t i) const { return cells_[first_ + i]; }
+
+private:
+    static constexpr std::size_t page_bytes = 4096;
+
+    std::vector<double> cells_;
+    std::size_t first_ = 0;
 };
 
 } // namespace cellwise::walk::detail

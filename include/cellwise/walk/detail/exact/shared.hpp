@@ -3,6 +3,7 @@
 
 #include <cellwise/walk/detail/step_rules.hpp>
 
+#include <cstddef>
 #include <vector>
 
 namespace cellwise::walk::detail {
@@ -10,11 +11,15 @@ namespace cellwise::walk::detail {
 /// A smaller probability counts as 0. It would soon decay into subnormal numbers, on which arithmetic is slow.
 inline constexpr double least_mass = 1e-290;
 
-/// The probability of each ending in one step.
-struct Endings {
+/// The most steps that a method takes at once. The rows that they work on then fit the second-level cache.
+inline constexpr std::size_t longest_exact_pass = 8;
+
+/// The probability of each ending in one step, and of not having ended after it.
+struct StepTotals {
     double arrived = 0.0;
     double absorbed = 0.0;
     double returned = 0.0;
+    double survival = 0.0;
 };
 
 /// The sites on which a walk may start, each as likely as the next.

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -33,9 +34,11 @@ public:
     }
 
     /// Puts the walk on its start.
-    Endings begin() { return settle(false, 0); }
+    StepTotals begin() { return settle(false, 0); }
 
-    Endings step(std::uint64_t time) {
+    [[nodiscard]] static std::size_t longest_pass() { return 1; }
+
+    void step(std::uint64_t time, std::span<StepTotals> totals) {
         double absorbed = 0.0;
         for (std::size_t state = 0, known = walking_.size(); state < known; ++state) {
             const double mass = walking_[state];
@@ -50,13 +53,11 @@ public:
                 (to == Transition::absorbed ? absorbed : next_[to]) += mass * probability;
             }
         }
-        Endings endings = settle(true, time);
-        endings.absorbed = absorbed;
-        return endings;
+        totals[0] = settle(true, time);
+        totals[0].absorbed = absorbed;
     }
 
     [[nodiscard]] bool over() const { return survival_ <= 0.0; }
-    [[nodiscard]] double survival() const { return survival_; }
 
     void finish(ExpectationAt<Site>& result) {
         const Extent extent = FiniteSpace<S> ? rules_.extent() : Extent{1, static_cast<std::int64_t>(numbers_.size())};
@@ -122,13 +123,12 @@ private:
     }
 
     /// Moves `next_` to `walking_`, except what has ended.
-    Endings settle(bool stepped, std::uint64_t time) {
+    StepTotals settle(bool stepped, std::uint64_t time) {
         const double restarted = starts_.empty() ? 0.0 : std::exchange(next_[0], 0.0);
         for (const auto [to, probability] : starts_) {
             next_[to] += restarted * probability;
         }
-        Endings endings;
-        survival_ = 0.0;
+        StepTotals endings;
         for (std::size_t state = 0; state < next_.size(); ++state) {
             const double mass = std::exchange(next_[state], 0.0);
             walking_[state] = 0.0;
@@ -143,13 +143,14 @@ private:
             const bool returns = stepped && state == 0 && rules_.until_return;
             if (total.ending == Ending::none && !returns) {
                 walking_[state] = mass;
-                survival_ += mass;
+                endings.survival += mass;
             } else {
                 total.ended += mass;
                 endings.arrived += total.ending == Ending::arrived ? mass : 0.0;
                 endings.returned += returns ? mass : 0.0;
             }
         }
+        survival_ = endings.survival;
         return endings;
     }
 

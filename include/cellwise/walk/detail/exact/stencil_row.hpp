@@ -16,9 +16,9 @@ struct StencilRow {
     /// In `stays`, this marks a wall. It outweighs any probability that flows in.
     static constexpr double wall = -2.0;
 
-    /// A move: the cells that it comes from, and its probability.
+    /// A move: how far from `now` the cells are that it comes from, and its probability.
     struct Source {
-        const double* cells;
+        std::ptrdiff_t offset;
         double probability;
     };
 
@@ -28,9 +28,7 @@ struct StencilRow {
         dispatch(kernel, [this]<class Target>(Target) {
             using V = Vector<double, Target>;
             const StencilRow row = *this; // which no store can change
-            std::size_t col = row.template run_from<V, 4>(0);
-            col = row.template run_from<V, 1>(col);
-            row.template run_from<Lanes<double, 1>, 1>(col);
+            row.template run_from<V, 1>(row.template run_from<V, 4>(0));
         });
     }
 
@@ -39,7 +37,7 @@ struct StencilRow {
     const double* stays; // the probability of bumping into a wall from each cell, or null if there are no walls
     double* next;
     double* visits;
-    std::size_t cols;
+    std::size_t cols; // whole cache lines
 
 private:
     /// Does as many groups of `Count` vectors as fit, and returns where they end.
@@ -47,11 +45,12 @@ private:
     CELLWISE_INLINE std::size_t run_from(std::size_t col) const {
         for (; col + Count * V::size <= cols; col += Count * V::size) {
             std::array<V, Count> sums{};
-            for (const auto& [cells, probability] : sources) {
+            for (const auto& [offset, probability] : sources) {
+                const double* const cells = now + offset + col;
                 const V weight = V::all(probability);
                 CELLWISE_UNROLL
                 for (std::size_t i = 0; i < Count; ++i) {
-                    sums[i] = sums[i] + V::load(cells + col + i * V::size) * weight;
+                    sums[i] = sums[i] + V::load(cells + i * V::size) * weight;
                 }
             }
             CELLWISE_UNROLL

@@ -1,9 +1,7 @@
 // Follows a distribution on a lattice as a stencil, where the moves are the same everywhere.
 #pragma once
 
-#include <cellwise/walk/detail/exact/box.hpp>
-#include <cellwise/walk/detail/exact/stencil_row.hpp>
-#include <cellwise/walk/detail/listed_moves.hpp>
+#include <cellwise/walk/detail/exact/stencil_plan.hpp>
 #include <cellwise/walk/expectation.hpp>
 
 #include <algorithm>
@@ -12,90 +10,84 @@
 #include <map>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
 namespace cellwise::walk::detail {
 
-/// Each cell gathers from the cells that move to it without crossing an edge. The few moves that do cross one are then
-/// taken one by one. A step costs by the box that the walk has reached. Without edges, the arrays grow with that box.
+/// A pass takes several steps, each a few rows behind the one before, so that a row is read from memory once for all
+/// of them. It costs by the box that the walk has reached. Without edges, the arrays grow with that box.
 template <LatticeSpace S>
 class StencilWalk {
     static constexpr std::size_t dimensions = S::dimensions;
     static constexpr std::size_t last = dimensions - 1;
+    using Geometry = SpaceTraits<S>;
     using Site = S::Site;
     using Region = Box<dimensions>;
+    using Plan = StencilPlan<S>;
 
 public:
-    StencilWalk(const StepRules<S>& rules, std::vector<ListedMove<S>> moves, std::uint64_t steps, Kernel kernel)
-        : rules_(rules), moves_(std::move(moves)), starts_(start_sites(rules)), steps_(steps), kernel_(kernel) {
+    /// Unless `sums`, what it reports has no `survival`.
+    StencilWalk(const StepRules<S>& rules, std::vector<ListedMove<S>> moves, std::uint64_t steps, bool sums,
+                Kernel kernel)
+        : rules_(rules), moves_(std::move(moves)), starts_(start_sites(rules)), steps_(steps),
+          sums_(sums || rules.restart_probability > 0.0), kernel_(kernel) {
         std::erase_if(moves_, [](const ListedMove<S>& move) { return move.probability <= 0.0; });
-        Region box = Region::none();
-        if constexpr (S::bounded) {
-            checked_extent(rules.extent(), 3 * sizeof(double));
-            box = {{}, SpaceTraits<S>::site(rules.space, {rules.extent().rows - 1, rules.extent().cols - 1})};
-        }
         for (auto& [offset, probability] : moves_) {
             probability *= 1.0 - rules.restart_probability;
-            if (!S::bounded || Region{Site{} - (box.high - Site{}), box.high}.contains(Site{} + offset)) {
-                gathered_.push_back({offset, probability});
-                reach_ = reach_.with({Site{} + offset, Site{} + offset});
-            }
+            reach_ = reach_.with({Site{} + offset, Site{} + offset});
         }
+        Region box = Region::none();
         for (const Site& start : starts_) {
             box = box.with({start, start});
+        }
+        if constexpr (S::bounded) {
+            const auto [rows, cols] = checked_extent(rules.extent(), 3 * sizeof(double));
+            box = {{}, Geometry::site(rules.space, {rows - 1, cols - 1})};
+            for (std::size_t axis = 0; axis < dimensions; ++axis) { // A reflection can turn a step round.
+                reach_.high[axis] = (std::min)((std::max)(reach_.high[axis], -reach_.low[axis]), box.side(axis));
+                reach_.low[axis] = -reach_.high[axis];
+            }
         }
         lay_out(box);
     }
 
+    /// A restart needs the sum of the whole step before it.
+    [[nodiscard]] std::size_t longest_pass() const { return rules_.restart_probability > 0.0 ? 1 : longest_exact_pass; }
+
     /// Puts the walk on its start.
-    Endings begin() {
-        for (const Site& start : starts_) {
-            deposit(start, 1.0 / static_cast<double>(starts_.size()));
-        }
-        next_support_.for_each_row(
-            [&](const Site& first) { std::fill_n(&visits_[layout_.at(first)], next_support_.side(last), 0.0); });
-        return settle(false);
+    StepTotals begin() {
+        StepTotals totals;
+        add_to_starts(1.0, std::nullopt, totals);
+        return totals;
     }
 
-    Endings step(std::uint64_t time) {
-        Region reached{support_.low + (reach_.low - Site{}), support_.high + (reach_.high - Site{})};
-        if (!S::bounded && reached.with(layout_.box) != layout_.box) {
-            grow(reached, steps_ - time - 1);
-        }
-        next_support_ = next_support_.with(reached.cut_to(layout_.box)); // It still holds the step before last.
-        next_support_.for_each_row([&](const Site& first) { gather(first); });
-        const double absorbed = S::bounded ? cross_edges() : 0.0;
-        if (rules_.restart_probability > 0.0) {
-            const double each = survival() * rules_.restart_probability / static_cast<double>(starts_.size());
-            for (const Site& start : starts_) {
-                deposit(start, each);
+    /// Takes a step for each of `totals`, and fills that in.
+    void step(std::uint64_t time, std::span<StepTotals> totals) {
+        const double restarting = survival_ * rules_.restart_probability;
+        const std::size_t lag = prepare_pass(time, totals.size());
+        for (std::size_t front = 0; front < rows_.size() + lag * (totals.size() - 1); ++front) {
+            for (std::size_t k = 0; k < totals.size() && k * lag <= front; ++k) {
+                if (front - k * lag < rows_.size()) {
+                    step_row(rows_[front - k * lag], k % 2 == 0, time + k, totals[k]);
+                }
             }
         }
-        if (rules_.catch_grids != nullptr) {
-            next_support_.for_each_site([&](const Site& site) {
-                catches_[layout_.at(site)] += next_[layout_.at(site)] * rules_.catch_probability(site, time);
-            });
+        if (totals.size() % 2 != 0) {
+            std::swap(walking_, next_);
         }
-        Endings endings = settle(rules_.until_return);
-        endings.absorbed = absorbed;
-        return endings;
+        next_support_ = trimmed(support_, next_);
+        support_ = trimmed(support_, walking_);
+        add_to_starts(restarting, time, totals.back());
     }
 
     [[nodiscard]] bool over() const { return support_.empty(); }
 
-    [[nodiscard]] double survival() const {
-        double sum = 0.0;
-        support_.for_each_row([&](const Site& first) {
-            const double* const row = &walking_[layout_.at(first)];
-            sum += std::reduce(row, row + support_.side(last));
-        });
-        return sum;
-    }
-
     void finish(ExpectationAt<Site>& result) {
-        next_ = stays_ = {};
+        next_ = {};
+        plan_ = {};
         for (const auto& [site, mass] : ended_) {
             walking_[layout_.at(site)] += mass;
         }
@@ -105,8 +97,9 @@ public:
         for (double& catches : result.catches) {
             catches *= rules_.catch_grids != nullptr ? 1.0 : rules_.catch_everywhere;
         }
-        result.locate = [cells = PaddedLayout<dimensions>{layout_.box}](const Site& site) {
-            return cells.box.contains(site) ? std::optional(cells.at(site)) : std::nullopt;
+        result.locate = [box = layout_.box, extent = layout_.extent()](const Site& site) {
+            return box.contains(site) ? std::optional(extent.index({box.row_of(site), site[last] - box.low[last]}))
+                                      : std::nullopt;
         };
     }
 
@@ -114,10 +107,19 @@ private:
     /// Of a lattice without edges. They take about 4 GB.
     static constexpr double most_sites = 1 << 27;
 
-    struct Target {
-        Site site;
+    /// The part of a row that a pass computes.
+    struct Span {
+        Site first;
         std::size_t at;
+        const Plan::Row* row;
     };
+
+    static void check_size(double sites) {
+        if (!S::bounded && sites > most_sites) {
+            fail<std::length_error>(
+                {"an exact answer would need about ", sites, " sites, and without edges the limit is 2^27"});
+        }
+    }
 
     /// Moves the arrays to a box that holds the old one.
     void lay_out(const Region& box) {
@@ -125,32 +127,27 @@ private:
             std::exchange(layout_, {box, (std::max)(-reach_.low[last], reach_.high[last])});
         double sites = 1.0;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            sites *= static_cast<double>(box.high[axis]) - static_cast<double>(box.low[axis]) + 1 +
-                     static_cast<double>(axis == last ? layout_.padding : 0);
+            sites *= static_cast<double>(box.side(axis)) + static_cast<double>(axis == last ? layout_.padding : 0);
         }
-        if (!S::bounded && sites > most_sites) {
-            fail<std::length_error>(
-                {"an exact answer would need about ", sites, " sites, and without edges the limit is 2^27"});
-        }
-        next_ = stays_ = {};
-        for (std::vector<double>* const array : {&walking_, &visits_}) {
-            const std::vector<double> before = std::exchange(*array, std::vector<double>(layout_.size()));
+        check_size(sites);
+        next_ = {};
+        plan_ = {};
+        for (std::size_t role = 0; CellArray* const array : {&walking_, &visits_}) {
+            const CellArray before = std::exchange(*array, {layout_.size(), role++});
             old.box.for_each_row([&](const Site& first) {
                 std::copy_n(&before[old.at(first)], old.box.side(last), &(*array)[layout_.at(first)]);
             });
         }
-        next_.resize(layout_.size());
-        stays_.resize(rules_.walls != nullptr ? layout_.size() : 0);
-        catches_.resize(rules_.catch_grids != nullptr ? layout_.size() : 0);
+        next_ = {layout_.size(), 2};
+        catches_ = {rules_.catch_grids != nullptr ? layout_.size() : 0, 0};
         next_support_ = Region::none();
-        is_prepared_.assign(static_cast<std::size_t>(layout_.extent().rows), false);
-        targets_.clear();
+        plan_ = Plan(rules_, moves_, layout_);
     }
 
     /// Leaves room for more steps, so that all the copying costs a few steps' time.
     void grow(Region reached, std::uint64_t steps_left) {
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            const double spare = 8 + static_cast<double>(layout_.box.side(axis)) / (4 * dimensions);
+            const double spare = static_cast<double>(layout_.box.side(axis)) / (4 * dimensions);
             const auto room = [&](std::int64_t step) {
                 return static_cast<std::int64_t>(
                     (std::min)(spare, static_cast<double>(step) * static_cast<double>(steps_left)));
@@ -161,118 +158,145 @@ private:
         lay_out(reached.with(layout_.box));
     }
 
-    /// Finds the walls and targets in a row, when the walk first reaches it.
-    void prepare_row(Site site) {
-        const auto row = static_cast<std::size_t>(layout_.box.row_of(site));
-        if (is_prepared_[row] || (rules_.walls == nullptr && rules_.targets == nullptr)) {
-            return;
-        }
-        is_prepared_[row] = true;
-        for (site[last] = layout_.box.low[last]; site[last] <= layout_.box.high[last]; ++site[last]) {
-            if (rules_.is_wall(site)) {
-                stays_[layout_.at(site)] = StencilRow::wall;
-            } else if (rules_.is_target(site)) {
-                targets_.push_back({site, layout_.at(site)});
-            } else if (rules_.walls != nullptr) {
-                for (const auto& [offset, probability] : gathered_) {
-                    const bool bumps = rules_.space.contains(site + offset) && rules_.is_wall(site + offset);
-                    stays_[layout_.at(site)] += bumps ? probability : 0.0;
-                }
+    /// Widens the support to all that `count` steps can reach, and lists its rows. Returns how far in that list a row's
+    /// sources can be.
+    std::size_t prepare_pass(std::uint64_t time, std::size_t count) {
+        constexpr FoldKind kind = fold_kind<typename Geometry::EdgeType>;
+        bool is_local = true;
+        for (std::size_t axis = 0; axis < dimensions; ++axis) {
+            check_size(static_cast<double>(reach_.side(axis)));
+            support_.low[axis] += reach_.low[axis] * static_cast<std::int64_t>(count);
+            support_.high[axis] += reach_.high[axis] * static_cast<std::int64_t>(count);
+            const bool crosses = support_.low[axis] < 0 || support_.high[axis] > layout_.box.high[axis];
+            if (S::bounded && crosses && (kind == FoldKind::wrap || kind == FoldKind::custom)) {
+                support_.low[axis] = 0;
+                support_.high[axis] = layout_.box.high[axis];
+                is_local = is_local && axis == last;
             }
         }
+        if (!S::bounded && support_.with(layout_.box) != layout_.box) {
+            grow(support_, steps_ - time - count);
+        }
+        support_ = support_.cut_to(layout_.box).with(next_support_); // `next_` still holds an earlier step.
+        support_.low[last] -= (support_.low[last] - layout_.box.low[last]) % line_cells;
+        rows_.clear();
+        support_.for_each_row([&](const Site& first) {
+            rows_.push_back({first, layout_.at(first), &plan_.row(rules_, moves_, layout_, first)});
+        });
+        std::int64_t lag = 0;
+        for (std::size_t axis = 0; axis != last; ++axis) {
+            const std::int64_t reach = (std::max)(-reach_.low[axis], reach_.high[axis]);
+            lag = lag * support_.side(axis) + (std::min)(reach, support_.side(axis) - 1);
+        }
+        return is_local ? static_cast<std::size_t>(lag) : rows_.size();
     }
 
-    void gather(const Site& first) {
-        prepare_row(first);
-        sources_.clear();
-        for (const auto& [offset, probability] : gathered_) {
-            if (const Site from = first - offset; support_.contains(from, last)) {
-                sources_.push_back({&walking_[layout_.at(from)], probability});
+    void step_row(const Span& span, bool forwards, std::uint64_t time, StepTotals& totals) {
+        const double* const from = &(forwards ? walking_ : next_)[span.at];
+        double* const to = &(forwards ? next_ : walking_)[span.at];
+        const auto cols = static_cast<std::size_t>(support_.side(last));
+        const double* const stays = plan_.stays.empty() ? nullptr : &plan_.stays[span.at];
+        const auto whole = static_cast<std::size_t>(whole_lines(support_.side(last)));
+        StencilRow{span.row->sources, from, stays, to, &visits_[span.at], whole}.run(kernel_);
+        if (layout_.padding != 0 && support_.high[last] == layout_.box.high[last]) {
+            std::fill_n(to + cols, line_cells, 0.0); // what the last vectors have put past the edge
+        }
+        if constexpr (S::bounded) {
+            totals.absorbed += span.row->exits > 0.0 ? span.row->exits * std::reduce(from, from + cols) : 0.0;
+            for (const auto& crossing : span.row->crossings) {
+                totals.absorbed += cross(crossing, from, to, span.at);
             }
         }
-        const std::size_t at = layout_.at(first);
-        StencilRow{sources_,   &walking_[at], stays_.empty() ? nullptr : &stays_[at],
-                   &next_[at], &visits_[at],  static_cast<std::size_t>(next_support_.side(last))}
-            .run(kernel_);
+        Site site = span.first;
+        for (std::size_t col = 0; rules_.catch_grids != nullptr && col < cols; ++col, ++site[last]) {
+            catches_[span.at + col] += to[col] * rules_.catch_probability(site, time);
+        }
+        const auto end_on = [&](std::int64_t x) {
+            site[last] = x;
+            const bool is_reached = x >= span.first[last] && x <= support_.high[last] && to[x - span.first[last]] > 0.0;
+            return is_reached ? end_walks(site, std::exchange(to[x - span.first[last]], 0.0)) : 0.0;
+        };
+        for (const std::int64_t target : span.row->targets) {
+            totals.arrived += end_on(target);
+        }
+        if (rules_.until_return && Region{rules_.start, rules_.start}.contains(site, last)) {
+            totals.returned += end_on(rules_.start[last]);
+        }
+        totals.survival += sums_ ? std::reduce(to, to + cols) : 0.0;
     }
 
-    /// Takes the moves that aim past an edge, and returns the probability that is absorbed.
-    double cross_edges() {
+    /// Takes a move from the cells where it goes past the end of the row. Returns the probability that is absorbed.
+    double cross(const Plan::Crossing& move, const double* from, double* to, std::size_t at) {
+        const std::int64_t first = support_.low[last];
+        const std::int64_t side = layout_.box.side(last);
+        const std::int64_t low = move.step < 0 ? first : (std::max)(first, side - move.step);
+        const std::int64_t high = move.step < 0 ? (std::min)(support_.high[last], -move.step - 1) : support_.high[last];
         double absorbed = 0.0;
-        for (const ListedMove<S>& move : moves_) {
-            // Peels the support down to the sites from which this move stays inside, one face at a time.
-            Region rest = support_;
-            for (std::size_t axis = 0; axis < dimensions; ++axis) {
-                Region face = rest;
-                if (const std::int64_t step = move.offset[axis]; step < 0) {
-                    face.high[axis] = (std::min)(face.high[axis], -step - 1);
-                    rest.low[axis] = (std::max)(rest.low[axis], -step);
-                } else {
-                    face.low[axis] = (std::max)(face.low[axis], layout_.box.high[axis] - step + 1);
-                    rest.high[axis] = (std::min)(rest.high[axis], layout_.box.high[axis] - step);
-                }
-                face.for_each_site([&](const Site& site) {
-                    if (const double mass = walking_[layout_.at(site)] * move.probability; mass > least_mass) {
-                        WalkState<S> state{site, site};
-                        rules_.advance(state, move.offset);
-                        state.ending == Ending::absorbed ? void(absorbed += mass) : deposit(state.position, mass);
-                    }
-                });
+        for (std::int64_t x = low; x <= high; ++x) {
+            const double mass = from[move.from_row + (x - first)] * move.probability;
+            const std::int64_t landed = Geometry::fold(rules_.space, last, x + move.step);
+            const std::size_t cell = at + static_cast<std::size_t>(landed - first);
+            if (landed < 0 || landed >= side) {
+                absorbed += mass;
+            } else if (mass > least_mass && (plan_.stays.empty() || plan_.stays[cell] >= 0.0)) {
+                to[landed - first] += mass;
+                visits_[cell] += mass;
             }
         }
         return absorbed;
     }
 
-    void deposit(const Site& site, double mass) {
-        if (mass <= least_mass) {
-            return;
-        }
-        prepare_row(site);
-        if (!next_support_.contains(site)) {
-            next_support_ = next_support_.with({site, site});
-        }
-        next_[layout_.at(site)] += mass;
-        visits_[layout_.at(site)] += mass;
+    double end_walks(const Site& site, double mass) {
+        ended_[site] += mass;
+        return mass;
     }
 
-    /// Makes `next_` the present, less what has ended.
-    Endings settle(bool returns) {
-        std::swap(walking_, next_);
-        std::swap(support_, next_support_);
-        const auto end_on = [this](const Site& site, std::size_t at) {
-            if (walking_[at] > 0.0) {
-                ended_[site] += walking_[at];
+    /// Shares `mass` among the starts: at the beginning, or as the step that starts at `time`.
+    void add_to_starts(double mass, std::optional<std::uint64_t> time, StepTotals& totals) {
+        const double each = mass / static_cast<double>(starts_.size());
+        for (std::size_t i = 0; i < starts_.size() && each > least_mass; ++i) {
+            const Site& start = starts_[i];
+            const std::size_t at = layout_.at(start);
+            visits_[at] += time ? each : 0.0;
+            if (time && rules_.catch_grids != nullptr) {
+                catches_[at] += each * rules_.catch_probability(start, *time);
             }
-            return std::exchange(walking_[at], 0.0);
+            if (rules_.is_target(start)) {
+                totals.arrived += end_walks(start, each);
+            } else if (time && rules_.until_return) {
+                totals.returned += end_walks(start, each);
+            } else {
+                walking_[at] += each;
+                totals.survival += each;
+                support_ = support_.with({start, start});
+            }
+        }
+        survival_ = totals.survival;
+    }
+
+    /// `box` without those of its faces where `array` is 0.
+    [[nodiscard]] Region trimmed(Region box, const CellArray& array) const {
+        const auto is_zero_at = [&](std::size_t axis, std::int64_t x) {
+            Region face = box;
+            face.low[axis] = face.high[axis] = x;
+            return face.all_rows([&](const Site& first) {
+                const double* const row = &array[layout_.at(first)];
+                return std::all_of(row, row + face.side(last), [](double mass) { return mass <= 0.0; });
+            });
         };
-        Endings endings;
-        for (const auto& [site, at] : targets_) {
-            endings.arrived += end_on(site, at);
-        }
-        endings.returned = returns ? end_on(rules_.start, layout_.at(rules_.start)) : 0.0;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            while (!support_.empty() && is_zero_at(axis, support_.low[axis])) {
-                ++support_.low[axis];
+            while (!box.empty() && is_zero_at(axis, box.low[axis])) {
+                ++box.low[axis];
             }
-            while (!support_.empty() && is_zero_at(axis, support_.high[axis])) {
-                --support_.high[axis];
+            while (!box.empty() && is_zero_at(axis, box.high[axis])) {
+                --box.high[axis];
             }
         }
-        return endings;
+        return box;
     }
 
-    /// Whether the distribution is 0 wherever that coordinate is `x`.
-    [[nodiscard]] bool is_zero_at(std::size_t axis, std::int64_t x) const {
-        Region face = support_;
-        face.low[axis] = face.high[axis] = x;
-        return face.all_rows([&](const Site& first) {
-            const double* const row = &walking_[layout_.at(first)];
-            return std::all_of(row, row + face.side(last), [](double mass) { return mass <= 0.0; });
-        });
-    }
-
-    [[nodiscard]] Grid<double> to_grid(std::vector<double>&& padded) const {
-        const std::vector<double> array = std::move(padded);
+    [[nodiscard]] Grid<double> to_grid(CellArray&& padded) const {
+        const CellArray array = std::move(padded);
         Grid<double> grid(layout_.extent());
         double* out = grid.data();
         layout_.box.for_each_row(
@@ -282,23 +306,22 @@ private:
 
     const StepRules<S>& rules_;
     std::vector<ListedMove<S>> moves_;
-    std::vector<ListedMove<S>> gathered_; // those that are shorter than the box
     std::vector<Site> starts_;
     std::uint64_t steps_;
+    bool sums_;
     Kernel kernel_;
-    Region reach_; // holds the origin and the offsets of `gathered_`
-    PaddedLayout<dimensions> layout_{Region::none()};
-    std::vector<double> walking_; // 0 outside `support_`
-    std::vector<double> next_;    // 0 outside `next_support_`
-    std::vector<double> visits_;
-    std::vector<double> catches_;
-    std::vector<double> stays_;
+    Region reach_; // holds the origin, and where a step can land from there
+    PaddedLayout<dimensions> layout_{Region::none(), 0};
+    Plan plan_;
+    CellArray walking_; // 0 outside `support_`
+    CellArray next_;    // 0 outside `next_support_`
+    CellArray visits_;
+    CellArray catches_;
     Region support_ = Region::none();
     Region next_support_ = Region::none();
-    std::vector<bool> is_prepared_;
-    std::vector<Target> targets_;
+    std::vector<Span> rows_;
     std::map<Site, double> ended_;
-    std::vector<StencilRow::Source> sources_;
+    double survival_ = 0.0;
 };
 
 } // namespace cellwise::walk::detail

@@ -30,7 +30,7 @@ public:
 
     InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/,
                       std::uint64_t steps, Kernel /*kernel*/)
-        : rules_(rules), policy_(policy), seed_(seed), steps_(steps) {}
+        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_bare_(rules.is_bare()) {}
 
     [[nodiscard]] static bool may_overtake() { return true; }
 
@@ -42,7 +42,11 @@ public:
                 if (prefetches) {
                     prefetch_steps();
                 }
-                any_finished = std::apply([this](Observers&... each) { return step_all(each...); }, queue.observers);
+                any_finished = std::apply(
+                    [this](Observers&... each) {
+                        return is_bare_ ? step_all<true>(each...) : step_all<false>(each...);
+                    },
+                    queue.observers);
                 if (!queue.worker.stepped(walks_.size())) {
                     return false;
                 }
@@ -93,12 +97,13 @@ private:
     }
 
     /// Returns whether any walk is then over.
-    bool step_all(Observers&... observers) {
+    template <bool Bare>
+    CELLWISE_NOINLINE bool step_all(Observers&... observers) {
         bool any_over = false;
         NoMemory memory;
         for (Walk& walk : walks_) {
             WalkState<S>& state = walk.state;
-            take_step(rules_, state, policy_, walk.rng, memory);
+            take_step<Bare>(rules_, state, policy_, walk.rng, memory);
             Traits::prefetch_site(rules_.space, state.position);
             ++walk.turns;
             if (state.ending != Ending::absorbed && state.ending != Ending::stopped) {
@@ -129,6 +134,7 @@ private:
     const Policy& policy_;
     std::uint64_t seed_;
     std::uint64_t steps_;
+    bool is_bare_;
     std::vector<Walk> walks_;
 };
 

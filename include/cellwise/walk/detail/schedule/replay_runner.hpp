@@ -88,6 +88,7 @@ private:
         const S space = rules_.space;
         WalkState<S> state{batch_.walks.start[lane], batch_.walks.start[lane]};
         memory_.begin(space, state.start);
+        auto memory = memory_.view();
         for (state.time = 1; state.time <= shown; ++state.time, code += stride) {
             CELLWISE_UNROLL
             for (std::size_t axis = 0; axis < S::dimensions; ++axis) {
@@ -99,11 +100,11 @@ private:
                 }
                 state.position[axis] = x;
             }
-            memory_.note(space, state.position);
+            memory.note(space, state.position);
             const StepIn<S> step = step_of(rules_, summary.walk, state, Code::caught(*code));
-            (show_step<S>(observers, step, memory_.trail, state.ending), ...);
+            (show_step<S>(observers, step, memory.trail, state.ending), ...);
         }
-        (show_summary<S>(observers, summary, memory_.trail), ...);
+        (show_summary<S>(observers, summary, memory.trail), ...);
     }
 
     const StepRules<S>& rules_;

@@ -82,12 +82,13 @@ private:
         BitSource<std::uint32_t> catch_bits{catching ? StreamFamily(seed_, 1)[number] : Xoshiro<std::uint32_t>{}};
         WalkState<S> state = rules_.first_state(seed_, number);
         memory_.begin(rules_.space, state.start);
+        auto memory = memory_.view();
         std::uint64_t catches = 0;
         while (state.time < steps_ && state.ending == Ending::none) {
             const std::uint64_t before = state.time;
             const std::uint64_t pause = before + (std::min)(steps_ - before, steps_between_reports);
             do {
-                take_step<Bare, !(Bare && VectorPolicy<Policy>)>(rules_, state, policy, step_rng, memory_);
+                take_step<Bare, !(Bare && VectorPolicy<Policy>)>(rules_, state, policy, step_rng, memory);
                 if (state.ending == Ending::absorbed || state.ending == Ending::stopped) {
                     break;
                 }
@@ -97,7 +98,7 @@ private:
                     draw_chance(catch_bits, rules_.template catch_probability<Bare>(state.position, state.time - 1));
                 catches += std::uint64_t{caught};
                 [[maybe_unused]] const StepIn<S> step = step_of(rules_, number, state, caught);
-                (show_step<S>(observers, step, memory_.trail, state.ending), ...);
+                (show_step<S>(observers, step, memory.trail, state.ending), ...);
             } while (state.time < pause && state.ending == Ending::none);
             rules_.check_strayed(state);
             if (!worker.stepped(state.time - before)) {
@@ -105,7 +106,7 @@ private:
             }
         }
         [[maybe_unused]] const SummaryIn<S> summary = summary_of(rules_, number, state, catches);
-        (show_summary<S>(observers, summary, memory_.trail), ...);
+        (show_summary<S>(observers, summary, memory.trail), ...);
         return worker.finished(1, state.time);
     }
 

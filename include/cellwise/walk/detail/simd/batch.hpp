@@ -66,19 +66,24 @@ public:
             walks.catch_streams.start(catch_family_, claim.first);
         }
         const auto walking = static_cast<std::uint32_t>(starts_on_target_ ? 0 : claim.count);
+        const auto [first, ticket, count] = claim; // which no store can change
         for (std::uint32_t lane = 0; lane < batch_lanes; ++lane) {
             walks.walking[lane] = lane < walking ? -1 : 0;
-            walks.number[lane] = claim.first + lane;
-            walks.ticket[lane] = claim.ticket + lane;
+            walks.number[lane] = first + lane;
+            walks.ticket[lane] = ticket + lane;
         }
-        for (std::size_t lane = 0; rules_.starts != nullptr && lane < claim.count; ++lane) {
-            const WalkState<S> first = rules_.first_state(seed_, claim.first + lane);
-            walks.set_start(lane, first.start);
-            walks.walking[lane] = first.ending == Ending::none ? -1 : 0;
+        for (std::size_t lane = 0; rules_.starts != nullptr && lane < count; ++lane) {
+            const WalkState<S> drawn = rules_.first_state(seed_, first + lane);
+            walks.set_start(lane, drawn.start);
+            walks.walking[lane] = drawn.ending == Ending::none ? -1 : 0;
         }
         walks.at = walks.home;
-        walks.excess = {};
-        walks.catches = {};
+        if constexpr (Geometry::periodic || !S::bounded) {
+            walks.excess = {};
+        }
+        if constexpr (Needs.catch_totals) {
+            walks.catches = {};
+        }
         walks.memory.fill(Traits::first_memory(policy_));
         walks.occupied = (1U << claim.count) - 1;
         resume_at(0);

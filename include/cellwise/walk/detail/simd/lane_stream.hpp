@@ -34,7 +34,7 @@ struct StoredStreams {
         words.d[lane] = state.d;
     }
 
-    void start(const StreamFamily& family, std::uint64_t first_number) {
+    void start(const StreamFamily family, std::uint64_t first_number) {
         for (std::size_t lane = 0; lane < batch_lanes; ++lane) {
             set(lane, family[first_number + lane]);
         }
