@@ -9,7 +9,6 @@
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
-#include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/rules/byte_shuffles.hpp>
@@ -40,7 +39,7 @@ public:
     /// Needs an instruction set that `has_byte_shuffles`.
     template <class Target>
     CELLWISE_INLINE void step(const ColumnStep column) const {
-        using V = Vector<std::uint64_t, Target>;
+        using V = cellwise::detail::Vector<std::uint64_t, Target>;
         const V pairs = broadcast<Target, V>(0x3333'3333'3333'3333);
         const V nibbles = broadcast<Target, V>(0x0f0f'0f0f'0f0f'0f0f);
         for (std::int64_t r = 0; r < column.rows; r += 2) {
