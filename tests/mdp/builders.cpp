@@ -34,7 +34,7 @@ struct DerivedToken : cw::Extent {
 
 template <class T>
 std::uint64_t hash_of(const T& state) {
-    mdp::detail::StateHash hash;
+    cw::detail::StateHash hash;
     hash.add(state);
     return hash.value;
 }

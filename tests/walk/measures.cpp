@@ -75,8 +75,8 @@ TEST_CASE("a cycle of n sites is covered in n(n - 1) / 2 steps") {
     for (std::int64_t i = 0; i < 12; ++i) {
         edges.push_back({i, i + 1});
     }
-    CHECK_AGREES(cover(walk::Graph(edges), {}, {}), 13 * 12 / 2);
-    CHECK_AGREES(cover(walk::Graph(edges), {}, walk::CoverTime(5)), 5 * 4 / 2);
+    CHECK_AGREES(cover(walk::Graph(edges), {}, {}), 13 * 12 / 2.0);
+    CHECK_AGREES(cover(walk::Graph(edges), {}, walk::CoverTime(5)), 5 * 4 / 2.0);
     CHECK_AGREES(cover(walk::Graph({{0, 1}, {0, 2}}), {.walls = [](std::size_t node) { return node == 2; }}, {}), 2);
     CHECK(cover(walk::Graph({{0, 0}}), {}, {}).mean == 0);
 }

@@ -162,8 +162,8 @@ private:
 };
 
 template <std::size_t D, Boundary Edge = Clamp>
-Lattice(const std::int64_t (&)[D], Edge = {})
-    -> Lattice<D, Edge>; // NOLINT(modernize-avoid-c-arrays): counts the braces
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): only an array can count the sides in braces
+Lattice(const std::int64_t (&)[D], Edge = {}) -> Lattice<D, Edge>;
 
 template <std::same_as<Extent> E, Boundary Edge = Clamp>
 Lattice(E, Edge = {}) -> Lattice<2, Edge>;

@@ -69,15 +69,17 @@ public:
     }
 
     /// With `options.starts`, `start` is ignored, and the walker stands on one of those.
-    Walker(Place space, const Site& start, Policy policy = {}, WalkerOptions<Site> options = {})
-        requires Space<Where>
+    template <Space S = Where>
+        requires std::same_as<S, Where>
+    Walker(S space, const Site& start, Policy policy = {}, WalkerOptions<Site> options = {})
         : rules_(std::move(space), start, std::move(options)), policy_(std::move(policy)) {
         begin();
     }
 
     /// It starts at `Site{}`: the origin of a lattice, or node 0 of a graph.
-    explicit Walker(Place space, Policy policy = {}, WalkerOptions<Site> options = {})
-        requires Space<Where>
+    template <Space S = Where>
+        requires std::same_as<S, Where>
+    explicit Walker(S space, Policy policy = {}, WalkerOptions<Site> options = {})
         : Walker(std::move(space), Site{}, std::move(policy), std::move(options)) {}
 
     /// Draws a step, applies the boundary and then the walls, and returns the new position. Once the walk has ended it

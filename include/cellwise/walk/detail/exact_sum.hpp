@@ -107,8 +107,8 @@ public:
     [[nodiscard]] Scaled scaled() const {
         const ExactSum sum = settled();
         Scaled result{0.0, 32 * sum.highest()};
-        for (std::size_t i = sum.digits_.size(); i-- > 0 && i + 3 >= sum.digits_.size(); result.exponent -= 32) {
-            result.fraction = result.fraction * 0x1p32 + static_cast<double>(sum.digits_[i]);
+        for (std::size_t i = 0; i < std::min<std::size_t>(sum.digits_.size(), 3); ++i, result.exponent -= 32) {
+            result.fraction = result.fraction * 0x1p32 + static_cast<double>(sum.digits_[sum.digits_.size() - 1 - i]);
         }
         return result;
     }
@@ -185,6 +185,7 @@ private:
     [[nodiscard]] std::vector<Binary> terms() const {
         const ExactSum sum = settled();
         std::vector<Binary> list;
+        list.reserve(sum.digits_.size());
         for (std::int64_t place = sum.lowest_; const std::int64_t digit : sum.digits_) {
             list.push_back({digit < 0, static_cast<std::uint64_t>(digit < 0 ? -digit : digit), 32 * place++});
         }

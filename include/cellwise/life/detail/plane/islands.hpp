@@ -130,6 +130,7 @@ inline Box box_round(std::span<const Patch> patches) {
 /// Groups whose boxes do not intersect, and hold each member with `margin` cells all round.
 inline std::vector<PatchGroup> groups_of(std::span<const Patch> patches, std::int64_t margin) {
     std::vector<PatchGroup> groups;
+    groups.reserve(patches.size());
     for (std::size_t i = 0; i < patches.size(); ++i) {
         groups.push_back({padded(patches[i].box(), margin), {i}});
     }

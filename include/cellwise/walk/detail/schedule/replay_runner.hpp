@@ -19,6 +19,7 @@ namespace cellwise::walk::detail {
 template <VectorPolicy Policy, VectorLattice S, class... Observers>
 class ReplayRunner {
     using Geometry = SpaceTraits<S>;
+    using Codes = std::int32_t[]; // NOLINT(modernize-avoid-c-arrays): a vector would clear what may never be used
     using Code = StepCode<S::dimensions>;
     static constexpr ObserverNeeds wanted = needs_of<Observers...>;
     using Lanes =
@@ -42,8 +43,7 @@ public:
     ReplayRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed,
                  [[maybe_unused]] std::uint64_t walks, std::uint64_t steps, Kernel kernel)
         : rules_(rules), batch_(rules, policy, seed), steps_(steps), kernel_(kernel),
-          codes_(std::make_unique_for_overwrite<std::int32_t[]>(
-              static_cast<std::size_t>(batch_lanes * steps))) { // NOLINT(modernize-avoid-c-arrays)
+          codes_(std::make_unique_for_overwrite<Codes>(static_cast<std::size_t>(batch_lanes * steps))) {
         batch_.path = {codes_.get(), static_cast<std::size_t>(steps)};
         if constexpr (remembers) {
             memory_.visited = VisitedSites<S>(rules.space, walks, steps);
@@ -111,8 +111,7 @@ private:
     Lanes batch_;
     std::uint64_t steps_;
     Kernel kernel_;
-    std::unique_ptr<std::int32_t[]>
-        codes_; // NOLINT(modernize-avoid-c-arrays): a vector would clear what may never be used
+    std::unique_ptr<Codes> codes_;
     PerLane<SummaryIn<S>> summaries_{};
     std::conditional_t<remembers, WalkMemory<S>, NoMemory> memory_;
 };
