@@ -145,6 +145,16 @@ TEST_CASE("an MCell file has a rule, runs of states, and a board on which they a
     CHECK(history.pattern == rows_of_states({{1, 2, 5, 3, 4}}));
 }
 
+TEST_CASE("the states in MCell's game Life are ages, and all of them are live") {
+    const std::string aged = "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .A$2.B$3H\n";
+    const cw::life::Pattern glider(".O./..O/OOO");
+    CHECK(cw::io::parse_pattern(aged).pattern == glider);
+    CHECK(parse_any_pattern(aged).pattern == MultiStatePattern(glider));
+    CHECK(parse_any_pattern("#MCell\n#GAME Life\n#RULE /2/3\n#L AB").pattern == rows_of_states({{1, 2}}));
+    CHECK_FAILS(parse_any_pattern("#MCell\n#GAME Generations\n#RULE /2/3\n#L AB", {.rule = "B3/S23"}),
+                cw::io::ParseError, "a cell in state 2");
+}
+
 TEST_CASE("a file of many states that is malformed, or that we do not run, gets its place and its cause") {
     for (const auto& [text, cause] : std::vector<std::pair<const char*, const char*>>{
              {"x = 3, y = 1, rule = WireWorld\nABC$\nCDE!", "line 3, column 2: this multi-state pattern has a cell"},

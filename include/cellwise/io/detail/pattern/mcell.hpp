@@ -132,7 +132,8 @@ private:
                 if (state_letter(line, last) == 0) {
                     in_->fail_character(line, "a count, ., $ or a state from A to jO in an MCell file");
                 }
-                runs_.add_cells(line, renumbered(state_letters * group + state_letter(line, last)));
+                const unsigned state = renumbered(state_letters * group + state_letter(line, last));
+                runs_.add_cells(line, state > 1 && states_are_ages() ? 1 : state);
                 line.remove_prefix(last);
             }
         }
@@ -143,6 +144,15 @@ private:
         return !has_marked_history_ ? state : state == 3 ? 5 : state == 5 ? 3 : state == 8 ? 4 : state;
     }
 
+    /// In its game Life, MCell may colour a live cell by its age, and saves that as its state.
+    bool states_are_ages() {
+        if (!states_are_ages_) {
+            states_are_ages_ = lower_case(game_) == "life" && in_->has_rule() && !rule_is_known_ &&
+                               !in_->keeps_odd_states() && in_->resolve_rule().states == 2;
+        }
+        return *states_are_ages_;
+    }
+
     PatternInput* in_;
     RunReader<Cells> runs_;
     std::string_view game_;
@@ -150,6 +160,7 @@ private:
     bool wraps_ = false;
     bool rule_is_known_ = false; // whatever the game
     bool has_marked_history_ = false;
+    std::optional<bool> states_are_ages_; // decided at the first state above 1
 };
 
 } // namespace cellwise::io::detail
