@@ -154,6 +154,9 @@ TEST_CASE("a mistake in any notation gets its column") {
     fails("R501,C0,M1,S1..2,B1..2,NM", "column 2");
     fails("R2,C0,M1,S1..26,B1..2,NM", "column 14");
     fails("R2,C0,S1-2,4,B3", "HROT");
+    fails("R2,C2,S,B7-8", "(HROT) rule with an empty list");
+    fails("B2o/S2m34H", "column 3: Hensel notation is not supported in a hexagonal");
+    fails("B2-p/S34H", "column 3: Hensel notation is not supported in a hexagonal");
     fails("R2,C0,S1,B3,N+", "not supported");
     fails("Codd", "needs its .rule file");
     fails("345/2/4:T9,9", "bounded-grid suffix");

@@ -85,13 +85,16 @@ private:
     }
 
     RangeRule::Interval take_interval() {
+        constexpr const char* advice = "; only one interval for each of S and B is supported";
+        if (text_.rest().empty() || text_.sees(",")) {
+            text_.refuse("a higher-range outer-totalistic (HROT) rule with an empty list of counts", advice);
+        }
         const int least = take_count();
         const bool dotted = text_.rest().starts_with("..");
         text_.skip(dotted ? 2 : 0);
         const int most = dotted || text_.take("-") != 0 ? take_count() : least;
         if (text_.sees(",") && text_.sees(text_.digits, 1)) {
-            text_.refuse("a higher-range outer-totalistic (HROT) rule with a list of counts",
-                         "; only one interval for each of S and B is supported");
+            text_.refuse("a higher-range outer-totalistic (HROT) rule with a list of counts", advice);
         }
         return {least, most};
     }

@@ -91,6 +91,9 @@ public:
     }
 
 private:
+    static constexpr const char* no_letters_here =
+        "Hensel notation is not supported in a hexagonal or von Neumann rule";
+
     CountLetters take_counts() {
         CountLetters counts{};
         while (text_.sees(text_.digits)) {
@@ -98,6 +101,11 @@ private:
                 text_.malformed("a cell has at most 8 neighbours");
             }
             const auto count = static_cast<std::size_t>(text_.take(text_.digits) - '0');
+            // A hexagonal rule has letters of its own: ortho, meta and para.
+            if (text_.sees("omp", text_.sees("-") ? 1 : 0) &&
+                text_.rest().find_first_of("hH") != std::string_view::npos) {
+                text_.malformed(no_letters_here);
+            }
             counts[count] |= text_.sees(hensel_letters) || text_.sees("-") ? take_letters(count) : all_letters;
         }
         return counts;
@@ -134,7 +142,7 @@ private:
         }
         const bool hexagonal = text_.peek() == 'h';
         if (has_letters_) {
-            text_.malformed("Hensel notation is not supported in a hexagonal or von Neumann rule");
+            text_.malformed(no_letters_here);
         }
         for (std::size_t count = hexagonal ? 7 : 5; count <= 8; ++count) {
             if (rule_.birth[count] != 0 || rule_.survival[count] != 0) {
