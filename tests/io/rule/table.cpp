@@ -306,6 +306,8 @@ TEST_CASE("a mistake in a table gets its line") {
              {table_file("0,1,0,0,0,99999999999"), "line 6, column 11: a state must be"},
              {table_file("0,x,0,0,0,1"), "line 6, column 3: \"x\" is neither a state nor a variable"},
              {table_file("var a={}"), "line 6: the variable \"a\" has no states"},
+             {table_file("var a={0..2}"), "line 6, column 8: a table has no ranges"},
+             {table_file("var a={0,1-2}"), "line 6, column 10: a table has no ranges"},
              {table_file("var {0,1}"), "line 6, column 5: expected a form such as var"},
              {table_file("var a={0,1}\n0,1,0,0,0,a"), "line 7, column 11: the output \"a\" has no definite value"},
          }) {

@@ -129,6 +129,16 @@ private:
         return section_.number(word, "a state", 0, table_.states - 1);
     }
 
+    /// Golly takes `1..4` or `1-4` for state 1 alone, which is never what was meant.
+    [[nodiscard]] std::uint32_t read_listed_state(std::string_view word) const {
+        const std::uint32_t state = read_state(word);
+        const std::size_t mark = word.find_last_of(".-");
+        if (mark != std::string_view::npos && leading_number(word.substr(mark + 1))) {
+            section_.fail_at(word, {"a table has no ranges such as ", quote(word), "; list each state"});
+        }
+        return state;
+    }
+
     /// Reads `a={1,2,b}`. A name may be declared again, for the lines that follow.
     void read_variable(std::string_view rest) {
         constexpr std::size_t overhead = 32; // the size of an entry of `variables_`, in numbers
@@ -140,7 +150,7 @@ private:
         std::bitset<life::detail::most_states> seen;
         for (std::string_view word; !(word = take_word(rest, "={,}")).empty();) {
             const Variable* const other = find_variable(word);
-            const std::uint32_t state = other != nullptr ? 0 : read_state(word);
+            const std::uint32_t state = other != nullptr ? 0 : read_listed_state(word);
             const NumberSpan values = other != nullptr ? NumberSpan(other->values) : NumberSpan(&state, 1);
             budget_.spend(values.size());
             for (const std::uint32_t value : values) {
