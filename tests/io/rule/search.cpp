@@ -97,6 +97,8 @@ TEST_CASE("a rule that is not found is refused with the reason") {
              {"Folder", "no rule file Folder.rule was found in"},
              {"Bare", "Bare.rule has no @TABLE or @TREE"},
              {"Old", "Old.table is in an old format"},
+             {"Bare.rule", "is a file's name"},
+             {"./Bare.rule", "is a file's name"},
              {"JvN29", "compiled into Golly"},
              {"B36/S23History", "only LifeHistory is built in"},
              {"B3/S239", "malformed at column 7"},

@@ -157,6 +157,9 @@ private:
         const auto unsupported = [&](const char* why) {
             fail({"rule ", quote(text_), " is not supported: ", why, ", and no ", name_, ".rule was found"});
         };
+        if (text_.ends_with(".rule")) {
+            fail({"rule ", quote(text_), " is a file's name; give the rule's name, with no folder and no .rule"});
+        }
         if (key == "jvn29" || key == "nobili32" || key == "hutton32") {
             unsupported("it is compiled into Golly");
         }
