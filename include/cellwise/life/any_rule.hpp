@@ -30,7 +30,8 @@ struct RuleOptions {
     int states = 2;
     /// The farthest row or column that it reads, from 1 to 500.
     int radius = 1;
-    /// For pattern files: a letter, and then letters, digits, `_`, `-` and `+`. A rule that has a notation needs none.
+    /// For pattern files: a letter, and then letters, digits, `_`, `-` and `+`. It must not be a notation, as `W30` is.
+    /// A rule that has a notation needs no name.
     std::string name{};
     /// For pictures: 0xRRGGBB for each state, or none.
     std::vector<std::uint32_t> colours{};
@@ -58,6 +59,9 @@ inline void check_options(const RuleOptions& options) {
     const std::string& name = options.name;
     if (name.find_first_not_of(allowed) != std::string::npos || (!name.empty() && !RuleCursor(name).sees_letter(0))) {
         RuleCursor(name).refuse("not a name", ": that is a letter, and then letters, digits, _, - and +");
+    }
+    if (!name.empty() && is_notation(name)) {
+        RuleCursor(name).refuse("not a name", ": a pattern file would read it as a notation");
     }
 }
 

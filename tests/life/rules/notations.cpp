@@ -135,6 +135,7 @@ TEST_CASE("a functor is given a notation if it has one") {
     CHECK_FAILS(AnyRule(brain, {.states = 257}), std::invalid_argument, "not 257");
     CHECK_FAILS(AnyRule(brain, {.radius = 0}), std::invalid_argument, "not 0");
     CHECK_FAILS(AnyRule(brain, {.states = 3, .name = "a\nb"}), std::invalid_argument, "not a name");
+    CHECK_FAILS(AnyRule(brain, {.states = 3, .name = "S1"}), std::invalid_argument, "would read it as a notation");
     CHECK_FAILS(AnyRule(brain, {.states = 3, .colours = {0}}), std::invalid_argument, "as many colours");
 }
 

@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -32,11 +33,8 @@ inline RuleData read_larger_than_life(const RuleCursor& text) {
     return rule;
 }
 
-inline RuleData read_any_notation(std::string_view written) {
-    if (std::optional<RuleData> rule = built_in_rule(rule_name_key(written))) {
-        return std::move(*rule);
-    }
-    const RuleCursor text(expand_rule_name(written));
+/// It knows no names.
+inline RuleData read_notation(const RuleCursor& text) {
     switch (notation_of(text)) {
     case Notation::name: text.refuse("an unknown name", "; a named rule table needs its .rule file");
     case Notation::larger_than_life: return read_larger_than_life(text);
@@ -49,6 +47,22 @@ inline RuleData read_any_notation(std::string_view written) {
     }
     const BirthSurvival counts = BirthSurvivalReader(text).read();
     return rule_of_table(table_of(counts), counts.states);
+}
+
+inline bool is_notation(std::string_view text) {
+    try {
+        read_notation(RuleCursor(text));
+        return true;
+    } catch (const std::invalid_argument&) {
+        return false;
+    }
+}
+
+inline RuleData read_any_notation(std::string_view written) {
+    if (std::optional<RuleData> rule = built_in_rule(rule_name_key(written))) {
+        return std::move(*rule);
+    }
+    return read_notation(RuleCursor(expand_rule_name(written)));
 }
 
 } // namespace cellwise::life::detail
