@@ -88,7 +88,7 @@ cw::io::Limits file_limits(const Job& job) {
     const std::uint64_t scale = std::max<std::uint64_t>(1, job.megabytes.value_or(0) / usual_megabytes);
     cw::io::Limits limits;
     for (std::uint64_t* limit : {&limits.file_bytes, &limits.unzipped_bytes, &limits.pattern_squares,
-                                 &limits.listed_cells, &limits.board_cells}) {
+                                 &limits.listed_cells, &limits.board_cells, &limits.rule_numbers, &limits.rule_steps}) {
         *limit *= scale;
     }
     return limits;
@@ -239,8 +239,9 @@ void print_result(const cw::io::AnyPatternFile& file) {
 cw::life::Identity identify(const Job& job, const cw::io::AnyPatternFile& file) {
     if (!support::runs_on_bits(file.rule)) {
         throw std::invalid_argument(
-            fmt::format("--identify needs a rule of 2 states and radius 1, but {} has {} states and radius {}",
-                        to_string(file.rule), file.rule.state_count(), file.rule.radius()));
+            fmt::format("--identify needs a rule of 2 states and radius 1, but {} has {} states and radius {}{}",
+                        to_string(file.rule), file.rule.state_count(), file.rule.radius(),
+                        to_string(file.rule) == "LifeHistory" ? "; --rule B3/S23 takes it as plain Life" : ""));
     }
     support::ProgressLine line("generation");
     const cw::life::IdentifyOptions options{

@@ -128,6 +128,7 @@ refuses 'unknown.rle, line 1, column 22: rule "Unheard" is an unknown name' life
 prints 'population 3' life_run unknown.rle --generations 1 --rule B3/S23
 refuses '--rules: "none" is not a folder' life_run glider --generations 1 --rules none
 refuses 'but WireWorld has 4 states' life_run wire.rle --identify
+refuses 'B3/S23 takes it as plain Life' life_run glider --rule LifeHistory --identify
 refuses 'plaintext cannot hold a cell in state 3' life_run wire.rle --generations 1 --output wire.cells
 refuses 'needs --memory' life_run wire.rle --generations 1 --rule WireWorld:T3000,3000 --memory 10
 life_run glider --generations 1 --rule B9/S 2>err || [ $? = 2 ] || fail "a bad --rule is not a usage error"
