@@ -43,6 +43,10 @@ struct FifthSite {
 
 } // namespace
 
+// A graph has no distances.
+static_assert(walk::Observer<walk::FarthestExcursion, walk::Lattice<3>>);
+static_assert(!walk::Observer<walk::FarthestExcursion, walk::Graph>);
+
 TEST_CASE("distinct sites and farthest excursions match a set of sites") {
     for (const double alpha : {16.0, 0.7}) { // The flights leave the window of stamps, and the walks outlast its 255.
         const walk::Walker walker(walk::Lattice<2>{}, {5, -7}, walk::Levy(alpha));

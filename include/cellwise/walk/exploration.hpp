@@ -82,7 +82,7 @@ public:
         greatest_square_ = (std::max)(greatest_square_, detail::squared_length(step.displacement));
     }
 
-    template <class Shown = Summary>
+    template <detail::HasDisplacement Shown = Summary>
     void on_finish(const Shown& /*summary*/) {
         add(std::sqrt(std::exchange(greatest_square_, 0.0)));
     }
