@@ -85,6 +85,15 @@ TEST_CASE("a cycle of n sites is covered in n(n - 1) / 2 steps") {
     CHECK(cover(walk::Graph({{0, 0}}), {}, {}).mean == 0);
 }
 
+TEST_CASE("observers derived from CoverTime and FirstReturn end walks as those do") {
+    struct OwnCover : walk::CoverTime {};
+    struct OwnReturn : walk::FirstReturn {};
+    const walk::Walker round(walk::Graph({{0, 1}, {1, 2}, {2, 0}}, {.directed = true}));
+    CHECK(walk::simulate(round, {.steps = 9}, OwnCover{}).get<OwnCover>().mean().value().mean == 2);
+    CHECK(walk::simulate(round, {.steps = 9}, OwnReturn{}).get<OwnReturn>().mean().value().mean == 3);
+    CHECK_FAILS(walk::CoverTime().on_finish({}, {}), std::invalid_argument, "needs a number of sites");
+}
+
 TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     // The counts are OEIS A001411 and A001412. The squared distances of the 44,100 walks of ten steps sum to 1,157,296.
     const walk::Walker square(walk::Lattice<2>{}, walk::SelfAvoiding{});

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
@@ -47,6 +48,9 @@ public:
 
     template <class Shown = Summary>
     void on_finish(const Shown& summary, const Trail& trail) {
+        if (sites_ == 0) {
+            detail::fail({"a CoverTime that is not passed to simulate itself needs a number of sites"});
+        }
         add(trail.sites >= sites_, sites_ == 1 ? 0 : summary.time);
     }
 
@@ -66,7 +70,8 @@ public:
     friend bool operator==(const CoverTime&, const CoverTime&) = default;
 
 private:
-    friend detail::ObserverTraits<CoverTime>;
+    template <class>
+    friend struct detail::ObserverTraits;
 
     std::uint64_t sites_ = 0;
     bool given_ = false;
@@ -101,8 +106,8 @@ struct ObserverTraits<DistinctSites> : BuiltInObserverTraits {};
 template <>
 struct ObserverTraits<FarthestExcursion> : BuiltInObserverTraits {};
 
-template <>
-struct ObserverTraits<CoverTime> : BuiltInObserverTraits {
+template <std::derived_from<CoverTime> O>
+struct ObserverTraits<O> : InheritedObserverTraits<O, CoverTime> {
     template <class Policy>
     static void prepare(CoverTime& observer, const auto& rules) {
         if (observer.given_) {

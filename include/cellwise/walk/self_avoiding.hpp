@@ -8,6 +8,7 @@
 #include <cellwise/walk/squared_displacement.hpp>
 #include <cellwise/walk/table.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -194,8 +195,8 @@ private:
 
 namespace detail {
 
-template <>
-struct ObserverTraits<Rosenbluth> : BuiltInObserverTraits {
+template <std::derived_from<Rosenbluth> O>
+struct ObserverTraits<O> : InheritedObserverTraits<O, Rosenbluth> {
     template <class Policy>
     static void prepare(Rosenbluth& /*observer*/, const auto& rules) {
         if (!PolicyTraits<Policy>::remembers_sites || rules.restart_probability > 0.0 ||

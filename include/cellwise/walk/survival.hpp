@@ -7,6 +7,7 @@
 #include <cellwise/walk/table.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -136,9 +137,10 @@ namespace detail {
 template <>
 struct ObserverTraits<Survival> : BuiltInObserverTraits {};
 
-template <>
-struct ObserverTraits<FirstReturn> : BuiltInObserverTraits {
-    static constexpr ObserverNeeds needs{.returns = true};
+template <std::derived_from<FirstReturn> O>
+struct ObserverTraits<O> : InheritedObserverTraits<O, FirstReturn> {
+    static constexpr ObserverNeeds needs =
+        InheritedObserverTraits<O, FirstReturn>::needs | ObserverNeeds{.returns = true};
 };
 
 } // namespace detail

@@ -8,9 +8,11 @@
 #include <cellwise/walk/detail/access.hpp>
 #include <cellwise/walk/detail/fingerprint.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 namespace cellwise::walk::detail {
 
@@ -108,6 +110,12 @@ struct BuiltInObserverTraits : DefaultObserverTraits {
     static constexpr ObserverNeeds needs{};
     static constexpr bool any_order = true;
 };
+
+/// The base of traits that also serve a user's class `O` derived from `BuiltIn`, which would give wrong results without
+/// them.
+template <class O, class BuiltIn>
+using InheritedObserverTraits =
+    std::conditional_t<std::same_as<O, BuiltIn>, BuiltInObserverTraits, DefaultObserverTraits>;
 
 template <class Observer>
 struct ObserverTraits : DefaultObserverTraits {};
