@@ -129,6 +129,13 @@ TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     CHECK_FAILS((void)walk::simulate(restarting, {}, walk::Rosenbluth{}), std::invalid_argument, "no restarts");
 }
 
+TEST_CASE("a reflecting edge adds no self-avoiding walks") {
+    const walk::Walker cornered(walk::Lattice({3, 3}, cw::Reflect{}), walk::SelfAvoiding{});
+    const auto [weights] = walk::simulate(cornered, {.walks = 10, .steps = 2}, walk::Rosenbluth{}).observers;
+    CHECK(weights.count(1).mean == 2);
+    CHECK(weights.count(2).mean == 4);
+}
+
 TEST_CASE("an average is exact, whatever the order") {
     cw::Stream rng(2);
     std::vector<double> values;

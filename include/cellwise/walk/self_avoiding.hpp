@@ -44,7 +44,8 @@ struct PolicyTraits<SelfAvoiding> : DefaultPolicyTraits {
             const std::optional<typename S::Site> site =
                 SpaceTraits<S>::neighbour(rules.space, state.position, static_cast<std::int64_t>(number));
             memory.free_neighbours[count] = number;
-            count += std::size_t{site && !rules.is_wall(*site) && !memory.visited.contains(rules.space, *site)};
+            count += std::size_t{site && !is_reflected(rules.space, state.position, number) && !rules.is_wall(*site) &&
+                                 !memory.visited.contains(rules.space, *site)};
         }
         memory.trail.choices = count;
         if (count == 0) {
@@ -59,6 +60,20 @@ struct PolicyTraits<SelfAvoiding> : DefaultPolicyTraits {
     }
 
     static void describe(const SelfAvoiding& /*policy*/, Fingerprint& print) { print("SelfAvoiding"); }
+
+private:
+    /// Such a step lands where the opposite one does, and that neighbour must count only once.
+    template <Space S>
+    CELLWISE_INLINE static bool is_reflected([[maybe_unused]] const S& space,
+                                             [[maybe_unused]] const typename S::Site& from,
+                                             [[maybe_unused]] std::size_t side) {
+        if constexpr (LatticeSpace<S>) {
+            return fold_kind<typename SpaceTraits<S>::EdgeType> == FoldKind::reflect &&
+                   !space.contains(from + unit_steps<S::dimensions>[side]);
+        } else {
+            return false;
+        }
+    }
 };
 
 /// For walks of weight w and a quantity x, the sums of w, w^2, wx, (wx)^2 and w^2 x.
