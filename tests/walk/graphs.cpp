@@ -115,6 +115,14 @@ TEST_CASE("a user's policy picks a neighbour, stays, or stops") {
                 "neighbour 1 of 0, which has 1");
 }
 
+TEST_CASE("nodes in braces may be of any integer type") {
+    for (const int last : {2, 3}) {
+        const walk::Walker walker(walk::Graph({{0, 1}, {1, 2}, {2, 3}}), walk::Lazy(0.0),
+                                  {.targets = {std::size_t{0}, last}, .starts = {last - 1}});
+        CHECK(walk::exact(walker, {.steps = 1}).arrived == (last == 2 ? 1.0 : 0.5));
+    }
+}
+
 TEST_CASE("graphs from pairs, tuples and Boost.Graph") {
     CHECK(walk::Graph(std::vector<std::pair<int, int>>{{0, 1}, {1, 2}}, {.directed = true}).degree(2) == 0);
     const walk::Graph listed(std::vector<std::tuple<unsigned, unsigned, float>>{{0, 1, 1.0F}, {1, 2, 3.0F}});

@@ -49,6 +49,21 @@ std::vector<Site> list_of(const T& sites) {
     return list;
 }
 
+/// An integer of any type as a site, so that `{0, n - 1}` is no narrowing conversion.
+template <class Site>
+struct IntegerSite {
+    template <std::convertible_to<Site> Integer>
+        requires(!std::floating_point<Integer>)
+    constexpr IntegerSite(Integer number) : site(static_cast<Site>(number)) {}
+
+    constexpr operator Site() const { return site; }
+
+    Site site;
+};
+
+template <class Site>
+using SitesInBraces = std::initializer_list<std::conditional_t<std::integral<Site>, IntegerSite<Site>, Site>>;
+
 struct Anywhere {};
 
 } // namespace detail
@@ -66,7 +81,7 @@ public:
     Sites& operator=(Sites&&) noexcept = default;
     ~Sites() noexcept = default;
 
-    Sites(std::initializer_list<Site> sites) : list_(sites) {}
+    Sites(detail::SitesInBraces<Site> sites) : list_(std::vector<Site>(sites.begin(), sites.end())) {}
 
     template <detail::ListOfSites<Site> List>
     Sites(const List& sites) : list_(detail::list_of<Site>(sites)) {}
@@ -111,7 +126,7 @@ public:
     Starts& operator=(Starts&&) noexcept = default;
     ~Starts() noexcept = default;
 
-    Starts(std::initializer_list<Site> sites) : list_(sites) {}
+    Starts(detail::SitesInBraces<Site> sites) : list_(std::vector<Site>(sites.begin(), sites.end())) {}
 
     template <detail::ListOfSites<Site> List>
     Starts(const List& sites) : list_(detail::list_of<Site>(sites)) {}
