@@ -211,3 +211,11 @@ TEST_CASE("lattices refuse what they cannot do") {
     const walk::Walker leaper(walk::Lattice<1>{}, walk::WeightedIn<1>({{1 << 30, 1}}));
     CHECK_FAILS((void)walk::exact(leaper, {.steps = 1}), std::length_error, "2^27");
 }
+
+TEST_CASE("a point has the arithmetic of an offset") {
+    walk::Point<3> point{1, 2, 3};
+    point += 2 * point;
+    point -= {1, 1, 1};
+    point *= -2;
+    CHECK(point == walk::Point<3>{-4, -10, -16});
+}

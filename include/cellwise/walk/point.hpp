@@ -61,6 +61,14 @@ public:
 
     CELLWISE_INLINE friend constexpr Point operator-(const Point& a) { return a * -1; }
     CELLWISE_INLINE friend constexpr Point operator-(const Point& a, const Point& b) { return a + -b; }
+    CELLWISE_INLINE friend constexpr Point operator*(cellwise::detail::IntegerFactor factor, const Point& a) {
+        return a * factor;
+    }
+    CELLWISE_INLINE friend constexpr Point& operator+=(Point& a, const Point& b) { return a = a + b; }
+    CELLWISE_INLINE friend constexpr Point& operator-=(Point& a, const Point& b) { return a = a - b; }
+    CELLWISE_INLINE friend constexpr Point& operator*=(Point& a, cellwise::detail::IntegerFactor factor) {
+        return a = a * factor;
+    }
 
     /// "(x, y, z)".
     friend std::string to_string(const Point& point) {
