@@ -94,6 +94,18 @@ TEST_CASE("observers derived from CoverTime and FirstReturn end walks as those d
     CHECK_FAILS(walk::CoverTime().on_finish({}, {}), std::invalid_argument, "needs a number of sites");
 }
 
+TEST_CASE("a vast space of the user's takes no memory for each site") {
+    struct Ring {
+        using Site = std::int64_t;
+        static Site size() { return Site{1} << 60; }
+        static int degree(Site /*at*/) { return 1; }
+        static Site neighbour(Site at, int /*number*/) { return (at + 1) % size(); }
+    };
+    const auto [cover] =
+        walk::simulate(walk::Walker(Ring{}), {.steps = ~std::uint64_t{0}}, walk::CoverTime(5)).observers;
+    CHECK(cover.mean().value().mean == 4);
+}
+
 TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     // The counts are OEIS A001411 and A001412. The squared distances of the 44,100 walks of ten steps sum to 1,157,296.
     const walk::Walker square(walk::Lattice<2>{}, walk::SelfAvoiding{});

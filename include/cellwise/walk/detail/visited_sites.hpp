@@ -33,13 +33,14 @@ public:
     VisitedSites([[maybe_unused]] const S& space, std::uint64_t walks, std::uint64_t steps) {
         // Clearing this many stamps costs less than a step, and a hash table's entry is about as large.
         constexpr double stamps_for_each_step = 32;
-        constexpr double most_stamps = 1 << 24;
+        // Off a lattice no part of the space can be the window, so a whole one is worth more memory.
+        constexpr double most_stamps = Traits::lattice ? 1 << 24 : 1 << 28;
         const auto length = static_cast<double>(steps);
         const double affordable = stamps_for_each_step * length * static_cast<double>((std::min)(walks, last_stamp));
         if constexpr (Traits::finite) {
             const Extent extent = Traits::extent(space);
             const double sites = static_cast<double>(extent.rows) * static_cast<double>(extent.cols);
-            if (sites <= (std::min)(affordable, Traits::lattice ? most_stamps : sites)) {
+            if (sites <= (std::min)(affordable, most_stamps)) {
                 whole_ = true;
                 stamps_.resize(extent.size());
                 return;
