@@ -219,3 +219,9 @@ TEST_CASE("a point has the arithmetic of an offset") {
     point *= -2;
     CHECK(point == walk::Point<3>{-4, -10, -16});
 }
+
+// This box is the space that the default `Where` stands for, but a walker that is given it keeps it.
+using ClampedBox = walk::Lattice<2, cw::Clamp>;
+static_assert(std::same_as<decltype(walk::Walker(ClampedBox({3, 3}))), walk::Walker<walk::Uniform, ClampedBox>>);
+static_assert(std::same_as<decltype(walk::Walker(ClampedBox({3, 3}), {1, 1}, walk::Lazy(), {.until_return = true})),
+                           walk::Walker<walk::Lazy, ClampedBox>>);

@@ -36,6 +36,9 @@ using SpaceOf = std::conditional_t<Space<Where>, Where, Lattice<2, std::conditio
 template <class Policy = Uniform, class Where = Clamp>
 class Walker {
     using Place = detail::SpaceOf<Where>;
+    // Clang ignores a constructor's constraint when it deduces. With `Place` for this, it would deduce the default
+    // `Where` from a `Lattice<2, Clamp>`.
+    using GivenSpace = std::type_identity_t<Where>;
     using Traits = detail::PolicyTraits<Policy>;
 
     // As constraints, these would be reported only after a list of every constructor.
@@ -69,14 +72,14 @@ public:
     }
 
     /// With `options.starts`, `start` is ignored, and the walker stands on one of those.
-    Walker(Place space, const Site& start, Policy policy = {}, WalkerOptions<Site> options = {})
+    Walker(GivenSpace space, const Site& start, Policy policy = {}, WalkerOptions<Site> options = {})
         requires Space<Where>
         : rules_(std::move(space), start, std::move(options)), policy_(std::move(policy)) {
         begin();
     }
 
     /// It starts at `Site{}`: the origin of a lattice, or node 0 of a graph.
-    explicit Walker(Place space, Policy policy = {}, WalkerOptions<Site> options = {})
+    explicit Walker(GivenSpace space, Policy policy = {}, WalkerOptions<Site> options = {})
         requires Space<Where>
         : Walker(std::move(space), Site{}, std::move(policy), std::move(options)) {}
 
