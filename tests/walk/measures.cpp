@@ -43,6 +43,10 @@ struct FifthSite {
 
 } // namespace
 
+// A graph has no distances.
+static_assert(walk::Observer<walk::FarthestExcursion, walk::Lattice<3>>);
+static_assert(!walk::Observer<walk::FarthestExcursion, walk::Graph>);
+
 TEST_CASE("distinct sites and farthest excursions match a set of sites") {
     for (const double alpha : {16.0, 0.7}) { // The flights leave the window of stamps, and the walks outlast its 255.
         const walk::Walker walker(walk::Lattice<2>{}, {5, -7}, walk::Levy(alpha));
@@ -81,6 +85,27 @@ TEST_CASE("a cycle of n sites is covered in n(n - 1) / 2 steps") {
     CHECK(cover(walk::Graph({{0, 0}}), {}, {}).mean == 0);
 }
 
+TEST_CASE("observers derived from CoverTime and FirstReturn end walks as those do") {
+    struct OwnCover : walk::CoverTime {};
+    struct OwnReturn : walk::FirstReturn {};
+    const walk::Walker round(walk::Graph({{0, 1}, {1, 2}, {2, 0}}, {.directed = true}));
+    CHECK(walk::simulate(round, {.steps = 9}, OwnCover{}).get<OwnCover>().mean().value().mean == 2);
+    CHECK(walk::simulate(round, {.steps = 9}, OwnReturn{}).get<OwnReturn>().mean().value().mean == 3);
+    CHECK_FAILS(walk::CoverTime().on_finish({}, {}), std::invalid_argument, "needs a number of sites");
+}
+
+TEST_CASE("a vast space of the user's takes no memory for each site") {
+    struct Ring {
+        using Site = std::int64_t;
+        static Site size() { return Site{1} << 60; }
+        static int degree(Site /*at*/) { return 1; }
+        static Site neighbour(Site at, int /*number*/) { return (at + 1) % size(); }
+    };
+    const auto [cover] =
+        walk::simulate(walk::Walker(Ring{}), {.steps = ~std::uint64_t{0}}, walk::CoverTime(5)).observers;
+    CHECK(cover.mean().value().mean == 4);
+}
+
 TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     // The counts are OEIS A001411 and A001412. The squared distances of the 44,100 walks of ten steps sum to 1,157,296.
     const walk::Walker square(walk::Lattice<2>{}, walk::SelfAvoiding{});
@@ -114,6 +139,13 @@ TEST_CASE("Rosenbluth weights count self-avoiding walks") {
     CHECK(boxed.position() == cw::Position{0, 2});
     const walk::Walker restarting(walk::Lattice<2>{}, walk::SelfAvoiding{}, {.restart_probability = 0.5});
     CHECK_FAILS((void)walk::simulate(restarting, {}, walk::Rosenbluth{}), std::invalid_argument, "no restarts");
+}
+
+TEST_CASE("a reflecting edge adds no self-avoiding walks") {
+    const walk::Walker cornered(walk::Lattice({3, 3}, cw::Reflect{}), walk::SelfAvoiding{});
+    const auto [weights] = walk::simulate(cornered, {.walks = 10, .steps = 2}, walk::Rosenbluth{}).observers;
+    CHECK(weights.count(1).mean == 2);
+    CHECK(weights.count(2).mean == 4);
 }
 
 TEST_CASE("an average is exact, whatever the order") {
