@@ -15,6 +15,9 @@ endif()
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${CELLWISE_WERROR}>:-Werror>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(--param=ggc-min-heapsize=1048576) # Collecting garbage below 1 GB takes a tenth of the time.
+endif()
 
 # The solver's code that is the same for every model, compiled once for the programs and tests that link this.
 file(CONFIGURE OUTPUT solver.cpp CONTENT "#include <cellwise/mdp/solver_source.hpp>\n")

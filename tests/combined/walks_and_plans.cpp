@@ -28,8 +28,11 @@ void check_hitting_time(const walk::Weighted& policy, auto boundary) {
     // The step that leaves the grid takes time, but visits no cell.
     const double summed = std::accumulate(expected.visits.begin(), expected.visits.end(), expected.absorbed);
     CHECK_LE(std::abs(summed - proved), solved.error_bound + 1e-9);
-    const auto [passage] = walk::simulate(walker, {.walks = 5000, .steps = 1'000'000}, walk::FirstPassage{}).observers;
-    CHECK_AGREES(passage.mean().value(), proved);
+    if constexpr (std::same_as<decltype(boundary), cw::Absorb>) { // One is enough, and each is slow to compile.
+        const auto [passage] =
+            walk::simulate(walker, {.walks = 5000, .steps = 1'000'000}, walk::FirstPassage{}).observers;
+        CHECK_AGREES(passage.mean().value(), proved);
+    }
 }
 
 } // namespace

@@ -165,11 +165,14 @@ TEST_CASE("drift and spread count from each walk's own start") {
 TEST_CASE("one target on a huge grid takes no memory for its cells") {
     const cw::Extent extent{200'001, 200'001};
     const walk::Walker walker(walk::Lattice{extent}, extent.centre(), walk::Uniform{}, {.targets = {100'000, 100'001}});
-    const auto [summaries] = walk::simulate(walker, {.walks = 4000, .steps = 1}, Summaries{}).observers;
-    const auto arrived = std::count_if(summaries.all.begin(), summaries.all.end(), [](const walk::Summary& summary) {
-        return summary.ending == walk::Ending::arrived;
-    });
-    CHECK(std::abs(static_cast<double>(arrived) - 1000) < sigmas * std::sqrt(4000 * 0.25 * 0.75));
+    cw::Stream rng;
+    double arrived = 0;
+    for (int i = 0; i < 4000; ++i) {
+        walk::Walker copy = walker;
+        copy.step(rng);
+        arrived += copy.ended() ? 1 : 0;
+    }
+    CHECK(std::abs(arrived - 1000) < sigmas * std::sqrt(4000 * 0.25 * 0.75));
 }
 
 TEST_CASE("a diagonal wall holds a walk that may not cut corners") {

@@ -50,10 +50,6 @@ struct SimulateOptions {
 
 namespace detail {
 
-/// An observer that does not need to see each walk's steps one by one.
-template <class O, class S>
-concept SeesWalksTogether = !NeedsTrail<O, S> && (!HasOnStep<O, S> || ObserverTraits<O>::observes_blocks);
-
 /// The fastest runner for these types, as a `std::type_identity`. Where it does not fit a job, the scalar one runs
 /// that.
 template <class Policy, Space S, class... Observers>

@@ -29,10 +29,17 @@ CELLWISE_INLINE void end_if_returned([[maybe_unused]] WalkState<S>& state) {
     }
 }
 
+/// An observer that does not need to see each walk's steps one by one.
+template <class O, class S>
+concept SeesWalksTogether = !NeedsTrail<O, S> && (!HasOnStep<O, S> || ObserverTraits<O>::observes_blocks);
+
 template <class Policy, Space S, class... Observers>
 class ScalarRunner {
     using Traits = PolicyTraits<Policy>;
     static constexpr ObserverNeeds needs = needs_of<Observers...>;
+    /// A second loop for bare rules is not worth compiling where those run in lanes.
+    static constexpr bool has_bare_loop =
+        !(CELLWISE_HAS_VECTORS && VectorPolicy<Policy> && LatticeSpace<S> && (SeesWalksTogether<Observers, S> && ...));
     static constexpr bool remembers = Traits::remembers_sites || (NeedsTrail<Observers, S> || ...);
 
 public:
@@ -58,7 +65,7 @@ public:
         return std::apply(
             [&](Observers&... observers) {
                 for (Claim claim = queue.take(1); claim.count != 0; claim = queue.take(1)) {
-                    if (!(is_bare_ ? run_walk<true>(claim.first, queue.worker, observers...)
+                    if (!(is_bare_ ? run_walk<has_bare_loop>(claim.first, queue.worker, observers...)
                                    : run_walk<false>(claim.first, queue.worker, observers...))) {
                         return false;
                     }
