@@ -11,6 +11,7 @@
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace cellwise::walk {
 namespace detail {
@@ -27,9 +28,9 @@ concept IsOptionalMove = requires(const T& maybe) {
 };
 
 template <Space S, class T>
-CELLWISE_INLINE auto to_move(const T& drawn) -> SpaceTraits<S>::Move {
+CELLWISE_INLINE auto to_move(T& drawn) -> SpaceTraits<S>::Move {
     if constexpr (LatticeSpace<S>) {
-        return T(drawn);
+        return std::move(drawn);
     } else {
         return static_cast<std::int64_t>(drawn);
     }

@@ -21,8 +21,8 @@ class Scenery {
     using Site = S::Site;
 
 public:
-    Scenery(const S& space, WalkerOptions<Site> options)
-        : walls(space, std::move(options.walls), "the walls"),
+    Scenery(const S& where, WalkerOptions<Site> options)
+        : space(where), walls(space, std::move(options.walls), "the walls"),
           targets(space, std::move(options.targets), "the targets"),
           catch_probability(std::move(options.catch_probability)) {
         auto [list, is_anywhere, draw] = Access::start_parts(options.starts);
@@ -44,7 +44,7 @@ public:
         print(walls.fingerprint(), targets.fingerprint(), grids.fingerprint(), starts_anywhere,
               start_function != nullptr);
         for (const Site& start : starts) {
-            check_start(space, start);
+            check_start(start);
             describe_site<S>(start, print);
         }
         fingerprint = print.value;
@@ -52,7 +52,7 @@ public:
 
     [[nodiscard]] bool draws_starts() const { return !starts.empty() || starts_anywhere || start_function; }
 
-    void check_start(const S& space, const Site& start) const {
+    void check_start(const Site& start) const {
         Traits::check(space, start, "the start");
         if (!walls.empty() && walls.contains(space, start)) {
             fail({"the start ", site_text(start), " is on a wall"});
@@ -61,21 +61,22 @@ public:
 
     /// Needs `draws_starts()`.
     template <Generator G>
-    CELLWISE_NOINLINE Site draw_start(const S& space, G& rng) const {
+    CELLWISE_NOINLINE Site draw_start(G& rng) const {
         if (!starts.empty()) {
             return starts[static_cast<std::size_t>(draw_below(rng, starts.size()))];
         }
         if constexpr (Traits::finite) {
             if (starts_anywhere) {
-                return draw_anywhere(space, rng);
+                return draw_anywhere(rng);
             }
         }
         Stream own(static_cast<std::uint64_t>(uniform_int(rng, 0, (std::numeric_limits<std::int64_t>::max)())));
         Site start = start_function(own);
-        check_start(space, start);
+        check_start(start);
         return start;
     }
 
+    S space; // a copy, since a walker whose own were passed here could not stay in registers
     SiteSet<S> walls;
     SiteSet<S> targets;
     CatchProbability catch_probability;
@@ -86,7 +87,7 @@ public:
 
 private:
     template <Generator G>
-    Site draw_anywhere(const S& space, G& rng) const {
+    Site draw_anywhere(G& rng) const {
         constexpr int most_tries = 1 << 24; // enough where one site in 100,000 is open
         const Extent extent = Traits::extent(space);
         for (int tries = 0; tries < most_tries && extent.cols > 0; ++tries) {

@@ -5,6 +5,7 @@
 #include <cellwise/walk/detail/scenery.hpp>
 #include <cellwise/walk/lattice.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -23,8 +24,8 @@ struct WalkState {
     Ending ending = Ending::none;
 };
 
-/// What is fixed for a walk: its space, start and options. Where a member takes `Bare`, true promises `is_bare()`, and
-/// compiles the tests for the options out.
+/// What is fixed for a walk: its space, start and options. Where a member takes `Simple`, true promises `is_simple()`,
+/// which leaves it no call to make, so that its caller's loop stays in registers.
 template <Space S>
 class StepRules {
 public:
@@ -44,12 +45,13 @@ public:
           scenery_(Scenery<S>(space, std::move(options))) {
         walls = scenery_->walls.empty() ? nullptr : &scenery_->walls;
         targets = scenery_->targets.empty() ? nullptr : &scenery_->targets;
+        can_end_ = targets != nullptr || until_return;
         if (scenery_->draws_starts()) {
             starts = &*scenery_;
             Stream rng;
             start = draw_start(rng);
         }
-        scenery_->check_start(space, start);
+        scenery_->check_start(start);
         const GridSequence<double>& grids = Access::grids(scenery_->catch_probability);
         catch_grids = grids.empty() ? nullptr : &grids;
         catch_everywhere = grids.empty() ? scenery_->catch_probability.at({}, 0) : 0.0;
@@ -65,6 +67,14 @@ public:
                restart_probability <= 0.0;
     }
 
+    /// Whether it is bare or, on a grid, has no more than a `Terrain` that cuts corners.
+    [[nodiscard]] bool is_simple() const {
+        const auto is_bits = [](const SiteSet<S>* set) { return set == nullptr || set->has_bits(); };
+        return is_grid ? is_bits(walls) && is_bits(targets) && !checks_corners() && !until_return &&
+                             restart_probability <= 0.0
+                       : is_bare();
+    }
+
     [[nodiscard]] CELLWISE_INLINE bool is_wall(const Site& site) const {
         return walls != nullptr && walls->contains(space, site);
     }
@@ -74,10 +84,10 @@ public:
     }
 
     /// The chance of a catch on `site`, after the step that starts at `time`.
-    template <bool Bare = false>
+    template <bool Simple = false>
     [[nodiscard]] CELLWISE_INLINE double catch_probability([[maybe_unused]] const Site& site,
                                                            [[maybe_unused]] std::uint64_t time) const {
-        if constexpr (Traits::finite && !Bare) {
+        if constexpr (Traits::finite && (is_grid || !Simple)) {
             if (catch_grids != nullptr) [[unlikely]] {
                 return unchecked(catch_grids->at(time), Traits::cell(space, site));
             }
@@ -93,11 +103,11 @@ public:
         }
         if constexpr (std::same_as<G, Stream>) {
             Stream copy = rng; // Passing the stream itself would keep it out of registers.
-            const Site drawn = starts->draw_start(space, copy);
+            const Site drawn = starts->draw_start(copy);
             rng = copy;
             return drawn;
         } else {
-            return starts->draw_start(space, rng);
+            return starts->draw_start(rng);
         }
     }
 
@@ -111,7 +121,7 @@ public:
             return state_at(start);
         }
         Stream rng(seed, number, 2);
-        return state_at(starts->draw_start(space, rng));
+        return state_at(starts->draw_start(rng));
     }
 
     [[nodiscard]] CELLWISE_INLINE static auto displacement([[maybe_unused]] const State& state) {
@@ -126,32 +136,31 @@ public:
 
     /// Takes one move, in a walk that has not ended. On a lattice it must be at most `longest_step`, and unless
     /// `Checked`, the caller must call `check_strayed` in time.
-    template <bool Bare = false, bool Checked = true>
+    template <bool Simple = false, bool Checked = true>
     CELLWISE_INLINE void advance(State& state, const Move& move) const {
         if constexpr (Traits::lattice) {
-            const Site landed = Traits::fold(space, state.position + move);
+            Site landed = Traits::fold(space, state.position + move);
             if (Traits::absorbs && !space.contains(landed)) {
                 state.ending = Ending::absorbed;
-            } else if (Bare || !is_blocked(state.position, move, landed)) {
-                State moved = state;
-                moved.position = landed;
-                if constexpr (Traits::periodic) {
-                    moved.unwrapped = state.unwrapped + move;
-                }
+            } else if (Simple ? !has_bit(walls, landed) : !is_blocked(state.position, move, landed)) {
+                Move moved = Traits::periodic ? state.unwrapped + move : landed - state.start;
                 if constexpr (Checked) {
                     check_strayed(moved);
                 }
-                state = moved;
+                if constexpr (Traits::periodic) {
+                    state.unwrapped = moved;
+                }
+                state.position = landed;
             }
         } else if (move >= 0) {
             const std::optional<Site> landed = Traits::neighbour(space, state.position, move);
             if (!landed) {
                 state.ending = Ending::absorbed;
-            } else if (Bare || !is_wall(*landed)) {
+            } else if (Simple || !is_wall(*landed)) {
                 state.position = *landed;
             }
         }
-        end_step<Bare>(state);
+        end_step<Simple>(state);
     }
 
     /// Stops a walk that stands on a dead end, if that is the rule. A step does not look whether it has reached one,
@@ -174,14 +183,12 @@ public:
     }
 
     /// Throws `std::overflow_error` if another step could overflow the displacement or the position.
-    CELLWISE_INLINE static void check_strayed([[maybe_unused]] const State& state) {
+    CELLWISE_INLINE static void check_strayed([[maybe_unused]] const Traits::Displacement& moved) {
         if constexpr (Traits::lattice) {
-            if constexpr (Traits::periodic || !Traits::finite) {
-                const Move moved = displacement(state);
-                if (!within<S::dimensions>(moved, Traits::periodic ? longest_side : longest_step)) {
-                    fail<std::overflow_error>({"the walk's displacement ", Move{moved}, " has passed 2^",
-                                               Traits::periodic ? 62 : 61, " cells"});
-                }
+            if ((Traits::periodic || !Traits::finite) &&
+                !within<S::dimensions>(moved, Traits::periodic ? longest_side : longest_step)) {
+                fail<std::overflow_error>(
+                    {"the walk's displacement ", Move{moved}, " has passed 2^", Traits::periodic ? 62 : 61, " cells"});
             }
         }
     }
@@ -207,9 +214,21 @@ public:
     DeadEnd dead_end = DeadEnd::stop;
 
 private:
-    template <bool Bare>
+    static constexpr bool is_grid = Traits::finite && Traits::lattice && std::same_as<Site, Position>;
+
+    CELLWISE_INLINE static bool has_bit([[maybe_unused]] const SiteSet<S>* set, [[maybe_unused]] const Site& site) {
+        if constexpr (is_grid) {
+            return set != nullptr && unchecked(set->bits(), site);
+        } else {
+            return false;
+        }
+    }
+
+    template <bool Simple>
     CELLWISE_INLINE void end_step(State& state) const {
-        if (!Bare && state.ending == Ending::none) {
+        if (Simple && has_bit(targets, state.position)) {
+            state.ending = Ending::arrived;
+        } else if (!Simple && can_end_ && state.ending == Ending::none) {
             state.ending = is_target(state.position)                       ? Ending::arrived
                            : until_return && state.position == state.start ? Ending::returned
                                                                            : Ending::none;
@@ -240,6 +259,7 @@ private:
         return axes > 1;
     }
 
+    bool can_end_ = false;       // on a site
     Shared<Scenery<S>> scenery_; // owns what the pointers above point to
 };
 

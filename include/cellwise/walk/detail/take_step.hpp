@@ -78,22 +78,22 @@ CELLWISE_INLINE void check_move([[maybe_unused]] const S& space, const typename 
 }
 
 /// Steps a walk that has not ended. Its time stays the same only if it is stopped. If the policy throws, it stays
-/// where it was. `Bare` and `Checked` are as in `StepRules`.
-template <bool Bare = false, bool Checked = true, class Policy, class G, Space S, class Memory>
+/// where it was. `Simple` and `Checked` are as in `StepRules`.
+template <bool Simple = false, bool Checked = true, class Policy, class G, Space S, class Memory>
 CELLWISE_INLINE void take_step(const StepRules<S>& rules, WalkState<S>& state, Policy& policy, G& rng, Memory& memory) {
     using Move = SpaceTraits<S>::Move;
     const bool is_dead_end = !LatticeSpace<S> && rules.space.degree(state.position) <= 0;
     if (is_dead_end && rules.dead_end == DeadEnd::stop) [[unlikely]] {
         return rules.notice_dead_end(state);
     }
-    const bool restarts = (!Bare && rules.restart_probability > 0.0 && chance(rng, rules.restart_probability)) ||
+    const bool restarts = (!Simple && rules.restart_probability > 0.0 && chance(rng, rules.restart_probability)) ||
                           (is_dead_end && rules.dead_end == DeadEnd::restart);
     if (restarts) [[unlikely]] {
         rules.jump(state, rules.draw_start(rng));
     } else if (is_dead_end) [[unlikely]] {
         rules.jump(state, state.position);
     } else {
-        const auto drawn = draw_move(policy, rng, rules, state, memory);
+        auto drawn = draw_move(policy, rng, rules, state, memory); // g++ 12 keeps a const struct in memory.
         Move move{};
         if constexpr (IsMove<decltype(drawn), S>) {
             move = to_move<S>(drawn);
@@ -106,7 +106,7 @@ CELLWISE_INLINE void take_step(const StepRules<S>& rules, WalkState<S>& state, P
         if constexpr (!PolicyTraits<std::remove_const_t<Policy>>::built_in) {
             check_move(rules.space, state.position, move);
         }
-        rules.template advance<Bare, Checked>(state, move);
+        rules.template advance<Simple, Checked>(state, move);
     }
     memory.note(rules.space, state.position);
 }

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace cellwise::walk::detail {
@@ -22,7 +23,10 @@ struct StencilRow {
         double probability;
     };
 
-    /// Sets `next`, and adds it to `visits`.
+    /// What is added to `visits`. Adding two steps at once saves reading and writing that array for one of them.
+    enum class Counts : std::uint8_t { none, next, now_and_next };
+
+    /// Sets `next`.
     template <class = void>
     void run(Kernel kernel) const {
         dispatch(kernel, [this]<class Target>(Target) {
@@ -37,6 +41,7 @@ struct StencilRow {
     const double* stays; // the probability of bumping into a wall from each cell, or null if there are no walls
     double* next;
     double* visits;
+    Counts counts;
     std::size_t cols; // whole cache lines
 
 private:
@@ -63,7 +68,10 @@ private:
                 // Rounding undoes the subtraction, except where the sum is nearly that small.
                 const V mass = lane_max(sums[i] - V::all(least_mass), V{});
                 mass.store(next + at);
-                (V::load(visits + at) + mass).store(visits + at);
+                if (counts != Counts::none) {
+                    (V::load(visits + at) + (counts == Counts::next ? mass : V::load(now + at) + mass))
+                        .store(visits + at);
+                }
             }
         }
         return col;

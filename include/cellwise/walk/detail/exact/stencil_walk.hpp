@@ -26,6 +26,7 @@ class StencilWalk {
     using Geometry = SpaceTraits<S>;
     using Site = S::Site;
     using Region = Box<dimensions>;
+    using Counts = StencilRow::Counts;
     using Plan = StencilPlan<S>;
 
 public:
@@ -71,7 +72,10 @@ public:
         for (std::size_t front = 0; front < rows_.size() + lag * (totals.size() - 1); ++front) {
             for (std::size_t k = 0; k < totals.size() && k * lag <= front; ++k) {
                 if (front - k * lag < rows_.size()) {
-                    step_row(rows_[front - k * lag], k % 2 == 0, time + k, totals[k]);
+                    const Counts counts = k % 2 == 1               ? Counts::now_and_next
+                                          : k + 1 == totals.size() ? Counts::next
+                                                                   : Counts::none;
+                    step_row(rows_[front - k * lag], counts, time + k, totals[k]);
                 }
             }
         }
@@ -191,20 +195,21 @@ private:
         return is_local ? static_cast<std::size_t>(lag) : rows_.size();
     }
 
-    void step_row(const Span& span, bool forwards, std::uint64_t time, StepTotals& totals) {
+    void step_row(const Span& span, Counts counts, std::uint64_t time, StepTotals& totals) {
+        const bool forwards = counts != Counts::now_and_next;
         const double* const from = &(forwards ? walking_ : next_)[span.at];
         double* const to = &(forwards ? next_ : walking_)[span.at];
         const auto cols = static_cast<std::size_t>(support_.side(last));
         const double* const stays = plan_.stays.empty() ? nullptr : &plan_.stays[span.at];
         const auto whole = static_cast<std::size_t>(whole_lines(support_.side(last)));
-        StencilRow{span.row->sources, from, stays, to, &visits_[span.at], whole}.run(kernel_);
+        StencilRow{span.row->sources, from, stays, to, &visits_[span.at], counts, whole}.run(kernel_);
         if (layout_.padding != 0 && support_.high[last] == layout_.box.high[last]) {
             std::fill_n(to + cols, line_cells, 0.0); // what the last vectors have put past the edge
         }
         if constexpr (S::bounded) {
             totals.absorbed += span.row->exits > 0.0 ? span.row->exits * std::reduce(from, from + cols) : 0.0;
             for (const auto& crossing : span.row->crossings) {
-                totals.absorbed += cross(crossing, from, to, span.at);
+                totals.absorbed += cross(crossing, from, to, span.at, counts);
             }
         }
         Site site = span.first;
@@ -213,8 +218,12 @@ private:
         }
         const auto end_on = [&](std::int64_t x) {
             site[last] = x;
-            const bool is_reached = x >= span.first[last] && x <= support_.high[last] && to[x - span.first[last]] > 0.0;
-            return is_reached ? end_walks(site, std::exchange(to[x - span.first[last]], 0.0)) : 0.0;
+            const auto col = static_cast<std::size_t>(x - span.first[last]);
+            if (col >= cols || to[col] <= 0.0) {
+                return 0.0;
+            }
+            visits_[span.at + col] += counts == Counts::none ? to[col] : 0.0; // The next step will not find it there.
+            return end_walks(site, std::exchange(to[col], 0.0));
         };
         for (const std::int64_t target : span.row->targets) {
             totals.arrived += end_on(target);
@@ -226,7 +235,7 @@ private:
     }
 
     /// Takes a move from the cells where it goes past the end of the row. Returns the probability that is absorbed.
-    double cross(const Plan::Crossing& move, const double* from, double* to, std::size_t at) {
+    double cross(const Plan::Crossing& move, const double* from, double* to, std::size_t at, Counts counts) {
         const std::int64_t first = support_.low[last];
         const std::int64_t side = layout_.box.side(last);
         const std::int64_t low = move.step < 0 ? first : (std::max)(first, side - move.step);
@@ -240,7 +249,7 @@ private:
                 absorbed += mass;
             } else if (mass > least_mass && (plan_.stays.empty() || plan_.stays[cell] >= 0.0)) {
                 to[landed - first] += mass;
-                visits_[cell] += mass;
+                visits_[cell] += counts != Counts::none ? mass : 0.0;
             }
         }
         return absorbed;

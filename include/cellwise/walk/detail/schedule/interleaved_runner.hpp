@@ -30,7 +30,7 @@ public:
 
     InterleavedRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed, std::uint64_t /*walks*/,
                       std::uint64_t steps, Kernel /*kernel*/)
-        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_bare_(rules.is_bare()) {}
+        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_simple_(rules.is_simple()) {}
 
     [[nodiscard]] static bool may_overtake() { return true; }
 
@@ -44,7 +44,7 @@ public:
                 }
                 any_finished = std::apply(
                     [this](Observers&... each) {
-                        return is_bare_ ? step_all<true>(each...) : step_all<false>(each...);
+                        return is_simple_ ? step_all<true>(each...) : step_all<false>(each...);
                     },
                     queue.observers);
                 if (!queue.worker.stepped(walks_.size())) {
@@ -97,13 +97,13 @@ private:
     }
 
     /// Returns whether any walk is then over.
-    template <bool Bare>
+    template <bool Simple>
     CELLWISE_NOINLINE bool step_all(Observers&... observers) {
         bool any_over = false;
         NoMemory memory;
         for (Walk& walk : walks_) {
             WalkState<S>& state = walk.state;
-            take_step<Bare>(rules_, state, policy_, walk.rng, memory);
+            take_step<Simple>(rules_, state, policy_, walk.rng, memory);
             Traits::prefetch_site(rules_.space, state.position);
             ++walk.turns;
             if (state.ending != Ending::absorbed && state.ending != Ending::stopped) {
@@ -134,7 +134,7 @@ private:
     const Policy& policy_;
     std::uint64_t seed_;
     std::uint64_t steps_;
-    bool is_bare_;
+    bool is_simple_;
     std::vector<Walk> walks_;
 };
 

@@ -37,9 +37,6 @@ template <class Policy, Space S, class... Observers>
 class ScalarRunner {
     using Traits = PolicyTraits<Policy>;
     static constexpr ObserverNeeds needs = needs_of<Observers...>;
-    /// A second loop for bare rules is not worth compiling where those run in lanes.
-    static constexpr bool has_bare_loop =
-        !(CELLWISE_HAS_VECTORS && VectorPolicy<Policy> && LatticeSpace<S> && (SeesWalksTogether<Observers, S> && ...));
     static constexpr bool remembers = Traits::remembers_sites || (NeedsTrail<Observers, S> || ...);
 
 public:
@@ -49,12 +46,12 @@ public:
 
     ScalarRunner(const StepRules<S>& rules, const Policy& policy, std::uint64_t seed,
                  [[maybe_unused]] std::uint64_t walks, std::uint64_t steps, Kernel /*kernel*/)
-        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_bare_(rules.is_bare()) {
+        : rules_(rules), policy_(policy), seed_(seed), steps_(steps), is_simple_(rules.is_simple()) {
         if constexpr (remembers) {
             memory_.visited = VisitedSites<S>(rules.space, walks, steps);
         }
         if constexpr (VectorPolicy<Policy>) {
-            is_bare_ = is_bare_ && Traits::reach(policy) <= longest_unchecked_step;
+            is_simple_ = is_simple_ && Traits::reach(policy) <= longest_unchecked_step;
         }
     }
 
@@ -65,8 +62,8 @@ public:
         return std::apply(
             [&](Observers&... observers) {
                 for (Claim claim = queue.take(1); claim.count != 0; claim = queue.take(1)) {
-                    if (!(is_bare_ ? run_walk<has_bare_loop>(claim.first, queue.worker, observers...)
-                                   : run_walk<false>(claim.first, queue.worker, observers...))) {
+                    if (!(is_simple_ ? run_walk<true>(claim.first, queue.worker, observers...)
+                                     : run_walk<false>(claim.first, queue.worker, observers...))) {
                         return false;
                     }
                 }
@@ -80,39 +77,40 @@ private:
     static constexpr std::uint64_t steps_between_reports = 4096;
     static constexpr std::int64_t longest_unchecked_step = std::int64_t{1} << 32;
 
-    template <bool Bare>
+    template <bool Simple>
     CELLWISE_NOINLINE bool run_walk(std::uint64_t number, WalkScheduler::Worker& worker, Observers&... observers) {
         // Copying a policy that shares a table would make the threads contend for its reference count.
         std::conditional_t<Traits::stateless, const Policy&, Policy> policy = policy_;
-        const bool catching = needs.catches() && rules_.can_catch();
+        const StepRules<S>& rules = rules_;
+        const bool catching = needs.catches() && rules.can_catch();
         Stream step_rng(seed_, number);
         BitSource<std::uint32_t> catch_bits{catching ? StreamFamily(seed_, 1)[number] : Xoshiro<std::uint32_t>{}};
-        WalkState<S> state = rules_.first_state(seed_, number);
-        memory_.begin(rules_.space, state.start);
+        WalkState<S> state = rules.first_state(seed_, number);
+        memory_.begin(rules.space, state.start);
         auto memory = memory_.view();
         std::uint64_t catches = 0;
         while (state.time < steps_ && state.ending == Ending::none) {
             const std::uint64_t before = state.time;
             const std::uint64_t pause = before + (std::min)(steps_ - before, steps_between_reports);
             do {
-                take_step<Bare, !(Bare && VectorPolicy<Policy>)>(rules_, state, policy, step_rng, memory);
+                take_step<Simple, !(Simple && VectorPolicy<Policy>)>(rules, state, policy, step_rng, memory);
                 if (state.ending == Ending::absorbed || state.ending == Ending::stopped) {
                     break;
                 }
                 end_if_returned<needs>(state);
                 const bool caught =
                     catching &&
-                    draw_chance(catch_bits, rules_.template catch_probability<Bare>(state.position, state.time - 1));
+                    draw_chance(catch_bits, rules.template catch_probability<Simple>(state.position, state.time - 1));
                 catches += std::uint64_t{caught};
-                [[maybe_unused]] const StepIn<S> step = step_of(rules_, number, state, caught);
+                [[maybe_unused]] const StepIn<S> step = step_of(rules, number, state, caught);
                 (show_step<S>(observers, step, memory.trail, state.ending), ...);
             } while (state.time < pause && state.ending == Ending::none);
-            rules_.check_strayed(state);
+            rules.check_strayed(rules.displacement(state));
             if (!worker.stepped(state.time - before)) {
                 return false;
             }
         }
-        [[maybe_unused]] const SummaryIn<S> summary = summary_of(rules_, number, state, catches);
+        [[maybe_unused]] const SummaryIn<S> summary = summary_of(rules, number, state, catches);
         (show_summary<S>(observers, summary, memory.trail), ...);
         return worker.finished(1, state.time);
     }
@@ -121,7 +119,7 @@ private:
     const Policy& policy_;
     std::uint64_t seed_;
     std::uint64_t steps_;
-    bool is_bare_;
+    bool is_simple_;
     std::conditional_t<remembers, WalkMemory<S>, NoMemory> memory_;
 };
 

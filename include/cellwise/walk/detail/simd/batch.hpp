@@ -108,7 +108,7 @@ public:
             walks.spill();
         }
         for (std::size_t lane = 0; time_ >= first_overflow_check && lane < batch_lanes; ++lane) {
-            StepRules<S>::check_strayed(state(lane));
+            StepRules<S>::check_strayed(rules_.displacement(state(lane)));
         }
     }
 
