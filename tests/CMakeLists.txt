@@ -34,19 +34,12 @@ foreach(folder detail grid random)
     cellwise_test_folder(core ${folder})
 endforeach()
 
-# This is by far the slowest to compile. So it is not built at -O2 beside the apps, which run the same kernels that way.
-function(cellwise_walk_tests)
-    if(TARGET polya)
-        set(CELLWISE_QUICK_BUILD ON)
-    endif()
-    cellwise_test_program(walk -O1 cellwise_solver)
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
-        target_compile_options(test_walk PRIVATE -fsanitize-address-outline-instrumentation)
-    endif()
-endfunction()
-cellwise_walk_tests()
+cellwise_test_program(walk -O1 cellwise_solver)
 cellwise_test_folder(walk walk)
 cellwise_test_folder(walk combined)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+    target_compile_options(test_walk PRIVATE -fsanitize-address-outline-instrumentation) # It compiles a sixth faster.
+endif()
 
 cellwise_test_program(mdp -O1 cellwise_solver)
 cellwise_test_folder(mdp mdp)
