@@ -4,6 +4,7 @@
 // generation unchanged, the tile stays as it is until a change has had time to cross a whole tile.
 #pragma once
 
+#include <cellwise/grid/boundary.hpp>
 #include <cellwise/grid/extent.hpp>
 #include <cellwise/life/box.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
@@ -75,7 +76,7 @@ private:
 
     void wake_around(Position tile) {
         const auto landed = [&](std::int64_t x, std::int64_t size) {
-            return x < 0 ? (wraps_ ? size - 1 : 0) : x == size ? (wraps_ ? 0 : size - 1) : x;
+            return wraps_ ? Wrap::fold(x, size) : Clamp::fold(x, size);
         };
         for (std::int64_t row = tile.row - 1; row <= tile.row + 1; ++row) {
             for (std::int64_t col = tile.col - 1; col <= tile.col + 1; ++col) {
