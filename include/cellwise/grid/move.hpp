@@ -1,10 +1,13 @@
 // Steps with probabilities, in which both walks and grid worlds are described.
 #pragma once
 
+#include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/error.hpp>
 #include <cellwise/grid/direction.hpp>
 #include <cellwise/grid/position.hpp>
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -41,22 +44,40 @@ inline constexpr double probability_tolerance = 1e-9;
 /// The longest step along either axis. With it, no position plus an offset overflows.
 inline constexpr std::int64_t longest_step = std::int64_t{1} << 61;
 
-/// Throws `std::invalid_argument`, naming `owner`, unless `moves` is a probability distribution over usable steps.
-inline void check_moves(std::span<const Move> moves, std::string_view owner) {
+/// Whether every coordinate is from -`limit` to `limit`.
+template <std::size_t D, class Coordinates>
+CELLWISE_INLINE constexpr bool within(const Coordinates& point, std::int64_t limit) {
+    bool inside = true;
+    CELLWISE_UNROLL
+    for (std::size_t axis = 0; axis < D; ++axis) {
+        inside = inside && point[axis] >= -limit && point[axis] <= limit;
+    }
+    return inside;
+}
+
+/// The sum of the probabilities of moves in any space. Throws `std::invalid_argument`, naming `owner()`, unless they
+/// are a probability distribution, and each offset `is_short`.
+template <class Moves, std::invocable Owner, class IsShort>
+double checked_sum(const Moves& moves, const Owner& owner, const IsShort& is_short) {
     double sum = 0.0;
     for (const auto& [offset, probability] : moves) {
         if (!is_probability(probability)) {
-            fail({owner, ": the probability of move ", offset, " must be between 0 and 1, not ", probability});
+            fail({owner(), ": the probability of move ", offset, " must be between 0 and 1, not ", probability});
         }
-        if (offset.row < -longest_step || offset.row > longest_step || offset.col < -longest_step ||
-            offset.col > longest_step) {
-            fail({owner, ": move ", offset, " is longer than 2^61 cells"});
+        if (!is_short(offset)) {
+            fail({owner(), ": move ", offset, " is longer than 2^61 cells"});
         }
         sum += probability;
     }
     if (sum < 1.0 - probability_tolerance || sum > 1.0 + probability_tolerance) {
-        fail({owner, ": the probabilities of the moves sum to ", sum, ", not 1"});
+        fail({owner(), ": the probabilities of the moves sum to ", sum, ", not 1"});
     }
+    return sum;
+}
+
+/// Throws `std::invalid_argument`, naming `owner`, unless `moves` is a probability distribution over usable steps.
+inline void check_moves(std::span<const Move> moves, std::string_view owner) {
+    checked_sum(moves, [owner] { return owner; }, [](Offset offset) { return within<2>(offset, longest_step); });
 }
 
 } // namespace detail

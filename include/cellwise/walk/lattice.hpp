@@ -57,17 +57,6 @@ inline constexpr auto unit_steps = [] {
     return steps;
 }();
 
-/// Whether every coordinate is from -`limit` to `limit`.
-template <std::size_t D, class Coordinates>
-CELLWISE_INLINE constexpr bool within(const Coordinates& point, std::int64_t limit) {
-    bool inside = true;
-    CELLWISE_UNROLL
-    for (std::size_t axis = 0; axis < D; ++axis) {
-        inside = inside && point[axis] >= -limit && point[axis] <= limit;
-    }
-    return inside;
-}
-
 } // namespace detail
 
 /// The sites with `D` whole coordinates. `Lattice<3>{}` has no edges, and `Lattice({10, 20, 30}, Wrap{})` is a box with

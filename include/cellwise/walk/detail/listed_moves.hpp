@@ -62,21 +62,13 @@ std::vector<ListedMove<S>> listed_moves(const Policy& policy, const S& space, co
         return (MovesByPlace<Policy, S> ? message({"at ", site_text(site), " and time ", time, ", "}) : "") +
                "the policy";
     };
-    double sum = 0.0;
-    for (const auto& [offset, probability] : moves) {
-        if (!is_probability(probability)) {
-            fail({owner(), ": the probability of move ", offset, " must be between 0 and 1, not ", probability});
-        }
+    const double sum = checked_sum(moves, owner, []([[maybe_unused]] const auto& offset) {
         if constexpr (LatticeSpace<S>) {
-            if (!within<S::dimensions>(offset, longest_step)) {
-                fail({owner(), ": move ", offset, " is longer than 2^61 cells"});
-            }
+            return within<S::dimensions>(offset, longest_step);
+        } else {
+            return true;
         }
-        sum += probability;
-    }
-    if (sum < 1.0 - probability_tolerance || sum > 1.0 + probability_tolerance) {
-        fail({owner(), ": the probabilities of the moves sum to ", sum, ", not 1"});
-    }
+    });
     for (ListedMove<S>& move : moves) {
         move.probability /= sum;
     }
