@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on every source file, given a configured build tree.
 
-Nearly all of its time goes on the headers and template instances that files have in common, so they are checked in a
-few large units.
+Nearly all of its time goes on the headers and template instances that files have in common, so all files that can be
+are checked as one unit.
 """
 
 import json
@@ -27,13 +27,14 @@ def compiler_flags(build: Path) -> list[str]:
 
 
 def units() -> list[list[Path]]:
-    """The largest first. Every header of the library is in one of them."""
-    tests, examples, benchmarks = (sorted((ROOT / top).rglob("*.cpp")) for top in ("tests", "examples", "benchmarks"))
-    stand_in = ROOT / "examples/apps/support/window/no_window.cpp"  # defines what the other files in its folder do
-    examples.remove(stand_in)
-    released = sorted((ROOT / "tests/released").rglob("*.cpp"))  # define operators that other tests may define too
-    tests = [file for file in tests if file not in released]
-    return [tests, [*sorted((ROOT / "include").rglob("*.hpp")), *examples], [stand_in, *released, *benchmarks]]
+    """One with every header of the library and nearly all else, and one with the files that would clash there."""
+    apart = [
+        ROOT / "examples/apps/support/window/no_window.cpp",  # defines what the other files in its folder do
+        *sorted((ROOT / "tests/released").rglob("*.cpp")),  # define operators that other tests may define too
+        *sorted((ROOT / "benchmarks/support").rglob("*.cpp")),  # define main, as the tests' support does
+    ]
+    sources = (file for top in ("examples", "benchmarks", "tests") for file in sorted((ROOT / top).rglob("*.cpp")))
+    return [[*sorted((ROOT / "include").rglob("*.hpp")), *(file for file in sources if file not in apart)], apart]
 
 
 def unit_text(files: list[Path]) -> str:
