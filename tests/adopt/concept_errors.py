@@ -5,12 +5,14 @@ import os
 import re
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FIRST_MESSAGES = 3  # of the compiler's errors and notes, leaving out its echo of the source
 MOST_LINES = 100
+# Each mistake is refused before it reaches the solver's own code, which takes long to read.
+COMPILER = [os.environ.get("CXX", "g++"), "-std=c++20", f"-I{ROOT / 'include'}", "-DCELLWISE_SEPARATE_SOLVER"]
 
 # The header, what the error must name, and the mistake.
 CASES = [
@@ -33,11 +35,19 @@ CASES = [
 ]
 
 
-def fault(case: tuple[str, str, str]) -> str | None:
+def precompiled(header: str, folder: str) -> Path:
+    """A file to include, which the compiler reads only once for all the cases of that header."""
+    file = Path(folder, f"{header}.hpp")
+    if not file.exists():
+        file.write_text(f"#include <cellwise/{header}.hpp>\nnamespace cw = cellwise;\n")
+        subprocess.run([*COMPILER, "-xc++-header", file, "-o", f"{file}.gch"], check=True)
+    return file
+
+
+def fault(case: tuple[str, str, str], folder: str) -> str | None:
     header, missing, code = case
-    source = f"#include <cellwise/{header}.hpp>\nnamespace cw = cellwise;\n{code}\n"
-    command = [os.environ.get("CXX", "g++"), "-std=c++20", f"-I{ROOT / 'include'}", "-fsyntax-only", "-xc++", "-"]
-    errors = subprocess.run(command, input=source, capture_output=True, text=True, check=False).stderr
+    command = [*COMPILER, "-include", precompiled(header, folder), "-fsyntax-only", "-xc++", "-"]
+    errors = subprocess.run(command, input=code, capture_output=True, text=True, check=False).stderr
     messages = re.findall(r": (?:error|note): (.*)", errors)
     if not any(missing in message for message in messages[:FIRST_MESSAGES]):
         return f"{code}\ndid not name {missing!r} in its first {FIRST_MESSAGES} messages:\n{errors[:2000]}"
@@ -47,8 +57,8 @@ def fault(case: tuple[str, str, str]) -> str | None:
 
 
 def main() -> int:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        faults = [found for found in pool.map(fault, CASES) if found]
+    with tempfile.TemporaryDirectory() as folder:
+        faults = [found for case in CASES if (found := fault(case, folder))]
     print(*faults, sep="\n", end="", file=sys.stderr)
     print(f"concept errors: {len(CASES) - len(faults)} of {len(CASES)} are short and name what is missing")
     return 1 if faults else 0
