@@ -28,10 +28,9 @@ void check_hitting_time(const walk::Weighted& policy, auto boundary) {
     // The step that leaves the grid takes time, but visits no cell.
     const double summed = std::accumulate(expected.visits.begin(), expected.visits.end(), expected.absorbed);
     CHECK_LE(std::abs(summed - proved), solved.error_bound + 1e-9);
-    if constexpr (std::same_as<decltype(boundary), cw::Absorb>) { // One is enough, and each is slow to compile.
-        const auto [passage] =
-            walk::simulate(walker, {.walks = 5000, .steps = 1'000'000}, walk::FirstPassage{}).observers;
-        CHECK_AGREES(passage.mean().value(), proved);
+    if constexpr (std::same_as<decltype(boundary), cw::Reflect>) { // One is enough, and other tests compile this one.
+        const Everything seen = watch_everything(walker, {.walks = 5000, .steps = 1'000'000});
+        CHECK_AGREES(seen.get<walk::FirstPassage>().mean().value(), proved);
     }
 }
 
@@ -72,6 +71,6 @@ TEST_CASE("a walker that follows a plan over a Life board catches what was plann
     const walk::Walker hunter(extent, extent.centre(), route, cw::Clamp{},
                               {.walls = walls, .catch_probability = chances});
     CHECK(walk::exact(hunter, {.steps = steps}).total_catches == doctest::Approx(planned).epsilon(1e-12));
-    const auto [totals] = walk::simulate(hunter, {.walks = 50'000, .steps = steps}, walk::CatchesPerWalk{}).observers;
-    CHECK_AGREES(totals.mean(), planned);
+    const Everything seen = watch_everything(hunter, {.walks = 50'000, .steps = steps});
+    CHECK_AGREES(seen.get<walk::CatchesPerWalk>().mean(), planned);
 }

@@ -108,8 +108,9 @@ TEST_CASE("damaged or foreign bytes are refused") {
 }
 
 TEST_CASE("bytes whose displacement times do not rise are refused, though their checksum is right") {
-    const walk::SquaredDisplacement observer({'A', 'B'});
-    std::string changed = to_bytes(walk::simulate(usual_trainer(), {.steps = 99}, observer));
+    walk::Ensemble<walk::SquaredDisplacement> ensemble{0, 0, 99, 0, false, {walk::SquaredDisplacement({'A', 'B'})}};
+    std::get<0>(ensemble.observers).prepare({1, 1}, ensemble.steps);
+    std::string changed = to_bytes(ensemble);
     changed.at(changed.find(std::string("A\0\0\0\0\0\0\0B", 9))) = 'C';
     changed = walk::detail::with_checksum(changed.substr(0, changed.size() - 8));
     CHECK_FAILS((void)walk::from_bytes<walk::SquaredDisplacement>(changed), std::invalid_argument, "which 66 does not");
