@@ -65,7 +65,7 @@ if(libzip_FOUND)
 endif()
 
 cellwise_check_found(found "the test that includes every header" ${cellwise_io_packages})
-if(found)
+if(found AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize") # Nothing here is run, so a sanitizer would see nothing.
     # One object with every header in it is linked twice, which fails for a definition that lacks `inline`.
     list(TRANSFORM cellwise_headers REPLACE ".*/include/(cellwise/.*)" "#include <\\1>\n" OUTPUT_VARIABLE includes)
     if(NOT libzip_FOUND)
