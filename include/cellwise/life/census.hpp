@@ -20,6 +20,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -98,56 +99,107 @@ inline std::string search_text(const Census& found) {
                     found.rule, " for ", found.max_generations, " generations"});
 }
 
-inline Census search_soups(const Rule& rule, const CensusOptions& options,
-                           const std::function<SoupRunner()>& make_runner) {
-    struct Share {
+/// Runs ranges of soups. From one range to the next it keeps its threads, and the clusters that it has named.
+class SoupSearch {
+public:
+    /// Checks the options, which must outlive it.
+    template <std::convertible_to<Rule> R>
+    SoupSearch(R rule, const CensusOptions& options)
+        : rule_(std::move(rule)), options_(checked(rule_, options)),
+          team_(static_cast<std::size_t>(std::min<std::uint64_t>(options.threads.count(), options.soups))),
+          workers_(team_.size()), make_runner_([this] {
+              return SoupRunner(std::type_identity<R>{}, rule_, options_.kernel, options_.max_generations);
+          }) {}
+
+    Census run(std::uint64_t first, std::uint64_t soups, const OnProgress& on_progress) {
+        std::atomic<std::uint64_t> next = 0;
+        std::atomic<std::uint64_t> done = 0;
+        std::atomic<bool> stopping = false;
+        // A soup that has been taken is always finished, so a stopped search has no gaps.
+        team_.run([&](std::size_t member) {
+            for (std::uint64_t index = 0; !stopping && !team_.failed() && (index = next++) < soups;) {
+                run_soup(member, first + index);
+                const std::uint64_t so_far = ++done;
+                if (member == 0 && so_far < soups && !report(on_progress, {so_far, soups})) {
+                    stopping = true;
+                }
+            }
+        });
+        if (!stopping) {
+            report(on_progress, {done, soups});
+        }
+        Census found{{},
+                     {},
+                     first,
+                     done,
+                     done < soups,
+                     rule_,
+                     options_.seed,
+                     options_.extent,
+                     options_.density,
+                     options_.max_generations};
+        collect(found);
+        return found;
+    }
+
+private:
+    struct Worker {
+        explicit Worker(const SoupSearch& search) : runner(search.make_runner_()), tally(search.rule_, objects) {}
+
         SightingsByCode objects;
         std::vector<std::uint64_t> unsettled;
+        SoupRunner runner;
+        ObjectTally tally;
     };
-    Team team(static_cast<std::size_t>(std::min<std::uint64_t>(options.threads.count(), options.soups)));
-    std::vector<Share> shares(team.size());
-    std::atomic<std::uint64_t> next = 0;
-    std::atomic<std::uint64_t> done = 0;
-    std::atomic<bool> stopping = false;
-    // A soup that has been taken is always finished, so a stopped search has no gaps.
-    team.run([&](std::size_t member) {
-        SoupRunner runner = make_runner();
-        ObjectTally tally(rule, shares[member].objects);
-        for (std::uint64_t index = 0; !stopping && !team.failed() && (index = next++) < options.soups;) {
-            const std::uint64_t number = options.first_soup + index;
-            Stream rng(options.seed, number);
-            if (!runner.run(soup(options.extent, rng, options.density),
-                            [&](std::span<const Position> cluster) { tally.add(cluster, number); })) {
-                shares[member].unsettled.push_back(number);
-            }
-            const std::uint64_t so_far = ++done;
-            if (member == 0 && so_far < options.soups && !report(options.on_progress, {so_far, options.soups})) {
-                stopping = true;
-            }
+
+    static const CensusOptions& checked(const Rule& rule, const CensusOptions& options) {
+        hashlife::check_rule(rule);
+        checked_extent(options.extent);
+        checked_probability(options.density, "the density of a soup");
+        if (options.soups > ~options.first_soup) {
+            fail({"the numbers of ", options.soups, " soups from ", options.first_soup, " do not fit in 64 bits"});
         }
-    });
-    if (!stopping) {
-        report(options.on_progress, {done, options.soups});
+        checked_kernel(options.kernel);
+        return options;
     }
-    Share all;
-    for (const Share& share : shares) {
-        for (const auto& [apgcode, seen] : share.objects) {
-            all.objects[apgcode].add(seen);
+
+    void run_soup(std::size_t member, std::uint64_t number) {
+        std::unique_ptr<Worker>& worker = workers_[member];
+        if (!worker) {
+            worker = std::make_unique<Worker>(*this);
         }
-        all.unsettled.insert(all.unsettled.end(), share.unsettled.begin(), share.unsettled.end());
+        Stream rng(options_.seed, number);
+        if (!worker->runner.run(soup(options_.extent, rng, options_.density),
+                                [&](std::span<const Position> cluster) { worker->tally.add(cluster, number); })) {
+            worker->unsettled.push_back(number);
+        }
     }
-    std::sort(all.unsettled.begin(), all.unsettled.end());
-    return {commonest_first(all.objects),
-            std::move(all.unsettled),
-            options.first_soup,
-            done,
-            done < options.soups,
-            rule,
-            options.seed,
-            options.extent,
-            options.density,
-            options.max_generations};
-}
+
+    /// Moves the workers' counts to `found`. Their entries stay, since the tallies point to them.
+    void collect(Census& found) {
+        SightingsByCode all;
+        for (const std::unique_ptr<Worker>& worker : workers_) {
+            if (!worker) {
+                continue;
+            }
+            for (auto& [apgcode, seen] : worker->objects) {
+                if (seen.count > 0) {
+                    all[apgcode].add(std::exchange(seen, {}));
+                }
+            }
+            found.unsettled.insert(found.unsettled.end(), worker->unsettled.begin(), worker->unsettled.end());
+            worker->unsettled.clear();
+        }
+        found.objects = commonest_first(all);
+        std::sort(found.unsettled.begin(), found.unsettled.end());
+    }
+
+    Rule rule_;
+    const CensusOptions& options_;
+    Team team_;
+    std::vector<std::unique_ptr<Worker>> workers_; // each made by its own thread
+    std::function<SoupRunner()> make_runner_;
+};
 
 } // namespace detail
 
@@ -171,6 +223,7 @@ inline void Census::merge(const Census& other) {
     }
     both.objects = detail::commonest_first(all);
     both.unsettled.insert(both.unsettled.end(), later.unsettled.begin(), later.unsettled.end());
+    std::sort(both.unsettled.begin(), both.unsettled.end());
     both.soups += later.soups;
     both.stopped = later.stopped;
     *this = std::move(both);
@@ -180,17 +233,7 @@ inline void Census::merge(const Census& other) {
 /// `std::invalid_argument` for a B0 rule, a bad extent, density or kernel, or soup numbers past 2^64 - 2.
 template <std::convertible_to<Rule> R>
 [[nodiscard]] Census census(R rule, const CensusOptions& options) {
-    const Rule table = std::move(rule);
-    detail::hashlife::check_rule(table);
-    detail::checked_extent(options.extent);
-    detail::checked_probability(options.density, "the density of a soup");
-    if (options.soups > ~options.first_soup) {
-        detail::fail({"the numbers of ", options.soups, " soups from ", options.first_soup, " do not fit in 64 bits"});
-    }
-    const Kernel kernel = detail::checked_kernel(options.kernel);
-    return detail::search_soups(table, options, [&] {
-        return detail::SoupRunner(std::type_identity<R>{}, table, kernel, options.max_generations);
-    });
+    return detail::SoupSearch(std::move(rule), options).run(options.first_soup, options.soups, options.on_progress);
 }
 
 } // namespace cellwise::life

@@ -110,41 +110,18 @@ public:
         }
         const Box box = bounding_box();
         detail::check_fits(box.extent, corner, grid.extent());
-        const BitGrid occupied = occupied_.to_board();
-        std::vector<BitGrid> planes;
-        for (const Pattern& plane : bits_) {
-            BitGrid& board = planes.emplace_back(plane.empty() ? Extent{} : box.extent);
-            if (!plane.empty()) {
-                plane.place(board, Position{} + (plane.bounding_box().corner - box.corner));
-            }
-        }
-        for (std::int64_t r = 0; r < box.extent.rows; ++r) {
-            const std::span<std::uint8_t> row =
-                grid.row(corner.row + r)
-                    .subspan(static_cast<std::size_t>(corner.col), static_cast<std::size_t>(box.extent.cols));
-            const auto words = occupied.words(r);
-            for (std::size_t i = 0; i < words.size(); ++i) {
-                if (words[i] == 0) {
-                    continue;
-                }
-                detail::ByteCells cells(detail::cells_of_word(row, i));
-                cells.clear(words[i]);
-                for (std::size_t bit = 0; bit < planes.size(); ++bit) {
-                    if (!bits_[bit].empty()) {
-                        cells.set_bit(bit, planes[bit].words(r)[i]);
-                    }
-                }
-                cells.store(detail::cells_of_word(row, i));
-            }
-        }
+        paint(box, grid, corner);
+    }
+
+    /// The states in a rectangle, as `Pattern::window` gives its cells.
+    [[nodiscard]] Grid<std::uint8_t> states(const Box& box) const {
+        Grid<std::uint8_t> grid(box.extent);
+        paint(box, grid, {});
+        return grid;
     }
 
     /// The bounding box as a grid. Time and memory grow with the box's area.
-    [[nodiscard]] Grid<std::uint8_t> to_grid() const {
-        Grid<std::uint8_t> grid(bounding_box().extent);
-        place(grid, {});
-        return grid;
-    }
+    [[nodiscard]] Grid<std::uint8_t> to_grid() const { return states(bounding_box()); }
 
     /// The same states in the same places.
     bool operator==(const MultiStatePattern& other) const { return bits_ == other.bits_; }
@@ -168,6 +145,34 @@ private:
 
     [[nodiscard]] std::ptrdiff_t planes_in_use() const {
         return std::count_if(bits_.begin(), bits_.end(), [](const Pattern& plane) { return !plane.empty(); });
+    }
+
+    /// Writes the cells of `box` that are not in state 0, with its corner at `corner`. It must fit.
+    void paint(const Box& box, Grid<std::uint8_t>& grid, Position corner) const {
+        const BitGrid occupied = occupied_.window(box);
+        std::vector<BitGrid> planes;
+        for (const Pattern& plane : bits_) {
+            planes.push_back(plane.empty() ? BitGrid() : plane.window(box));
+        }
+        for (std::int64_t r = 0; r < box.extent.rows && box.extent.cols > 0; ++r) {
+            const std::span<std::uint8_t> row =
+                grid.row(corner.row + r)
+                    .subspan(static_cast<std::size_t>(corner.col), static_cast<std::size_t>(box.extent.cols));
+            const auto words = occupied.words(r);
+            for (std::size_t i = 0; i < words.size(); ++i) {
+                if (words[i] == 0) {
+                    continue;
+                }
+                detail::ByteCells cells(detail::cells_of_word(row, i));
+                cells.clear(words[i]);
+                for (std::size_t bit = 0; bit < planes.size(); ++bit) {
+                    if (!bits_[bit].empty()) {
+                        cells.set_bit(bit, planes[bit].words(r)[i]);
+                    }
+                }
+                cells.store(detail::cells_of_word(row, i));
+            }
+        }
     }
 
     static MultiStatePattern split(const Grid<std::uint8_t>& grid, Position corner) {

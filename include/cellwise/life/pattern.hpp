@@ -128,6 +128,14 @@ public:
         return board;
     }
 
+    /// The cells in a rectangle, which may be anywhere. Time and memory grow with its area, whatever lies outside.
+    /// Throws as `BitGrid` does for a bad extent.
+    [[nodiscard]] BitGrid window(const Box& box) const {
+        BitGrid board(box.extent);
+        detail::paint_window(data_, box.corner, board);
+        return board;
+    }
+
     /// The same cells in the same places.
     bool operator==(const Pattern& other) const { return detail::same_cells(data_, other.data_); }
 

@@ -4,7 +4,6 @@
 #include <cellwise/walk/detail/archive.hpp>
 #include <cellwise/walk/ensemble.hpp>
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -28,8 +27,8 @@ void serialize(Archive& archive, Ensemble<Observers...>& ensemble) {
 } // namespace detail
 
 /// The ensemble as bytes that are the same on every machine. An observer of your own needs
-/// `void serialize(auto& archive) { archive(member, ...); }`, over integers, doubles, tallies, and vectors, arrays and
-/// grids of those.
+/// `void serialize(auto& archive) { archive(member, ...); }`, over integers, doubles, strings, tallies, and vectors,
+/// arrays and grids of those.
 ///
 /// The bytes record which walker made the ensemble, unless that was built from an `Extent` and the run had no `label`.
 /// Those are version 1 of the format, which a program may be comparing with bytes that it has saved.
@@ -44,14 +43,7 @@ template <detail::HasSerialize... Observers>
 /// cut short, or from other observers. It allocates in proportion to the bytes, whatever they claim.
 template <detail::HasSerialize... Observers>
 [[nodiscard]] Ensemble<Observers...> from_bytes(std::string_view bytes) {
-    detail::Archive<true> archive{bytes.substr(0, bytes.size() < 8 ? 0 : bytes.size() - 8)};
-    std::uint64_t sum = 0;
-    if (bytes.size() >= 8) {
-        detail::Archive<true>{bytes.substr(archive.bytes.size())}(sum);
-    }
-    if (archive.bytes.empty() || sum != detail::checksum(archive.bytes)) {
-        detail::fail({"these ", bytes.size(), " bytes are not an ensemble, or are damaged or cut short"});
-    }
+    detail::Archive<true> archive{detail::without_checksum(bytes, "an ensemble")};
     Ensemble<Observers...> ensemble;
     detail::serialize(archive, ensemble);
     archive.require(archive.bytes.empty());

@@ -50,6 +50,12 @@ struct SimulateOptions {
 
 namespace detail {
 
+inline void check_walk_numbers(const SimulateOptions& options) {
+    if (options.walks > ~options.first_walk) {
+        fail({options.walks, " walks from number ", options.first_walk, " would pass 2^64 - 1"});
+    }
+}
+
 /// The fastest runner for these types, as a `std::type_identity`. Where it does not fit a job, the scalar one runs
 /// that.
 template <class Policy, Space S, class... Observers>
@@ -184,9 +190,7 @@ template <class Policy, class Where, Observer<detail::SpaceOf<Where>>... Observe
                                               Observers... observers) {
     detail::check_ready(walker, options.steps);
     detail::checked_kernel(options.kernel);
-    if (options.walks > ~options.first_walk) {
-        detail::fail({options.walks, " walks from number ", options.first_walk, " would pass 2^64 - 1"});
-    }
+    detail::check_walk_numbers(options);
     using Simulation = detail::Simulation<Policy, detail::SpaceOf<Where>, Observers...>;
     auto ensemble =
         Simulation(detail::Access::rules(walker), walker.policy(), options, {std::move(observers)...}).run();

@@ -99,14 +99,26 @@ inline std::string explain(const Solution& solution, const SolveMonitor& monitor
     return bound;
 }
 
-/// Checks the options, runs `method(monitor, best)`, and fills in the members of `best` that follow from the others. A
-/// method may be stopped at any time, so it keeps the bound in `best` true throughout.
-template <Model M, class Method>
-Solution run_solver(const M& model, const SolveOptions& options, const Method& method) {
+/// Those that do not depend on the model.
+inline void check_options(const SolveOptions& options) {
     checked_probability(options.gamma, "gamma");
     check_tolerance(options.epsilon, "epsilon");
     checked_probability(options.relative_epsilon, "the relative epsilon");
     cellwise::detail::checked_kernel(options.kernel);
+}
+
+/// Fills in the members that follow from the status.
+inline void complete(Solution& solution, const SolveMonitor& monitor) {
+    solution.converged = solution.status == Status::proved;
+    solution.stopped = solution.status == Status::stopped;
+    solution.message = explain(solution, monitor);
+}
+
+/// Checks the options, runs `method(monitor, best)`, and fills in the members of `best` that follow from the others. A
+/// method may be stopped at any time, so it keeps the bound in `best` true throughout.
+template <Model M, class Method>
+Solution run_solver(const M& model, const SolveOptions& options, const Method& method) {
+    check_options(options);
     const std::size_t states = checked_index(static_cast<std::uint64_t>(model.num_states()), "states");
     if (!options.initial_values.empty()) {
         check_length(options.initial_values.size(), states, "the initial values");
@@ -124,9 +136,7 @@ Solution run_solver(const M& model, const SolveOptions& options, const Method& m
     best.values.resize(states);
     best.policy.resize(states);
     best.iterations = monitor.iterations();
-    best.converged = best.status == Status::proved;
-    best.stopped = best.status == Status::stopped;
-    best.message = explain(best, monitor);
+    complete(best, monitor);
     return best;
 }
 

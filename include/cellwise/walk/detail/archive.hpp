@@ -92,15 +92,22 @@ private:
         transfer_each(values);
     }
 
+    void transfer(std::string& text) { transfer_list(text); }
+
     template <class T>
     void transfer(std::vector<T>& values) {
+        transfer_list(values);
+    }
+
+    void transfer_list(auto& values) {
         std::uint64_t size = values.size();
         transfer(size);
         if constexpr (Loading) {
             values.clear();
             require(size <= bytes.size() / 8);
             for (; size > 0; --size) {
-                transfer(values.emplace_back());
+                values.resize(values.size() + 1);
+                transfer(values.back());
             }
         } else {
             transfer_each(values);
@@ -147,6 +154,19 @@ inline std::string with_checksum(std::string bytes) {
     std::uint64_t sum = checksum(archive.bytes);
     archive(sum);
     return std::move(archive.bytes);
+}
+
+/// The inverse. Throws `std::invalid_argument`, which says that the bytes are not `what`, if the checksum is wrong.
+inline std::string_view without_checksum(std::string_view bytes, const char* what) {
+    const std::string_view contents = bytes.substr(0, bytes.size() < 8 ? 0 : bytes.size() - 8);
+    std::uint64_t sum = 0;
+    if (bytes.size() >= 8) {
+        Archive<true>{bytes.substr(contents.size())}(sum);
+    }
+    if (contents.empty() || sum != checksum(contents)) {
+        fail({"these ", bytes.size(), " bytes are not ", what, ", or are damaged or cut short"});
+    }
+    return contents;
 }
 
 template <class O>

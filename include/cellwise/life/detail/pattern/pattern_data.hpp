@@ -220,4 +220,26 @@ inline bool same_cells(const PatternData& a, const PatternData& b) {
     return first == Realigner(*b.tree, b.inset + -a.inset, out).cut(level);
 }
 
+/// Sets the cells that lie on `board`, whose cell (0, 0) is at `corner` on the plane.
+inline void paint_window(const PatternData& data, Position corner, BitGrid& board) {
+    const auto clip = [](std::int64_t start, std::int64_t length, std::int64_t inset, std::int64_t window_start,
+                         std::int64_t window_length) {
+        const std::int64_t first = (std::max)(start, window_start);
+        const std::uint64_t margin = gap(window_start, first);
+        if (first >= start + length || margin >= static_cast<std::uint64_t>(window_length)) {
+            return ClipAxis{};
+        }
+        const auto at = static_cast<std::int64_t>(margin);
+        const std::uint64_t from = static_cast<std::uint64_t>(inset) + gap(start, first);
+        return ClipAxis{from, from + static_cast<std::uint64_t>((std::min)(start + length - first, window_length - at)),
+                        at};
+    };
+    const auto [first, size] = data.box;
+    if (data.tree) {
+        paint_clipped(*data.tree, data.tree->root, 0, 0,
+                      clip(first.row, size.rows, data.inset.row, corner.row, board.rows()),
+                      clip(first.col, size.cols, data.inset.col, corner.col, board.cols()), board);
+    }
+}
+
 } // namespace cellwise::life::detail

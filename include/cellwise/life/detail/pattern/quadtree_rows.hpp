@@ -261,4 +261,42 @@ inline void paint(const Quadtree& tree, QuadId id, Position at, BitGrid& board) 
     }
 }
 
+/// The rows or the columns from `first` to `end - 1`, counted from a root's corner. `first` lands on the board at `at`.
+struct ClipAxis {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    std::int64_t at = 0;
+
+    [[nodiscard]] bool meets(std::uint64_t start, std::uint64_t side) const {
+        return start < end && start + side > first;
+    }
+    [[nodiscard]] bool covers(std::uint64_t start, std::uint64_t side) const {
+        return start >= first && start + side <= end;
+    }
+    [[nodiscard]] std::int64_t on_board(std::uint64_t x) const { return at + static_cast<std::int64_t>(x - first); }
+};
+
+/// Paints only the cells within `rows` and `cols`. The node's corner is (`top`, `left`) from the root's.
+inline void paint_clipped(const Quadtree& tree, QuadId id, std::uint64_t top, std::uint64_t left, const ClipAxis& rows,
+                          const ClipAxis& cols, BitGrid& board) {
+    const QuadNode& node = tree.nodes[id];
+    if (id == 0 || !rows.meets(top, 2 * node.half()) || !cols.meets(left, 2 * node.half())) {
+        return;
+    }
+    if (rows.covers(top, 2 * node.half()) && cols.covers(left, 2 * node.half())) {
+        paint(tree, id, {rows.on_board(top), cols.on_board(left)}, board);
+    } else if (node.is_leaf()) {
+        for (unsigned cell = 0; cell < 64; ++cell) {
+            if ((node.cells() >> cell & 1) != 0 && rows.covers(top + cell / 8, 1) && cols.covers(left + cell % 8, 1)) {
+                board.set({rows.on_board(top + cell / 8), cols.on_board(left + cell % 8)});
+            }
+        }
+    } else {
+        for (std::size_t q = 0; q < 4; ++q) {
+            paint_clipped(tree, node.quarters[q], top + q / 2 * node.half(), left + q % 2 * node.half(), rows, cols,
+                          board);
+        }
+    }
+}
+
 } // namespace cellwise::life::detail

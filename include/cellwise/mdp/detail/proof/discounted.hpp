@@ -128,6 +128,13 @@ private:
         }
     }
 
+    ChangeRange over_all_parts(ChangeRange range) {
+        if constexpr (requires { backend_.over_all_parts(range); }) {
+            range = backend_.over_all_parts(range);
+        }
+        return range;
+    }
+
     /// If no episode can end, the bounds are the same for values that all differ by a constant. Those nearest 0 have
     /// the least rounding error, which matters where rows are long.
     void centre() {
@@ -135,8 +142,12 @@ private:
         if (stats_.can_end || stats_.longest_row < long_row) {
             return;
         }
-        const auto [least, most] = std::minmax_element(values_.begin(), values_.end());
-        const double middle = (*least + *most) / 2;
+        ChangeRange range;
+        for (const double value : values_) {
+            range.add(value);
+        }
+        range = over_all_parts(range);
+        const double middle = (range.low + range.high) / 2;
         for (double& value : values_) {
             value -= middle;
         }
@@ -151,14 +162,12 @@ private:
                              sign_of(options_.minimize), true, &monitor_.heartbeat},
                             team_);
         span_ = change.span(stats_.can_end);
-        const double noise = 2.0 * backup_error(stats_, largest_magnitude(values_)) / (1.0 - options_.gamma);
+        const double largest = over_all_parts({.high = largest_magnitude(values_)}).high;
+        const double noise = 2.0 * backup_error(stats_, largest) / (1.0 - options_.gamma);
         monitor_.error_bound = found_.error_bound = (tail_weight * span_ + noise) * (1.0 + 16 * roundoff);
         const double shift = stats_.can_end ? 0.0 : tail_weight * (change.low + change.high) / 2;
-        double least = infinity;
-        for (std::size_t state = 0; options_.relative_epsilon > 0.0 && state < values_.size(); ++state) {
-            least = (std::min)(least, std::abs(found_.values[state] + shift));
-        }
-        const double epsilon = tolerance_of(options_).at(is_finite(least) ? least : 0.0);
+        const double epsilon =
+            tolerance_of(options_).at(options_.relative_epsilon > 0.0 ? least_magnitude(shift) : 0.0);
         found_.status = found_.error_bound <= epsilon ? Status::proved : Status::precision_limit;
         too_coarse_ = noise > most_rounding_share * epsilon && tail_weight * span_ <= noise;
         goal_ = (std::max)(epsilon - noise, noise / 2) / tail_weight;
@@ -168,6 +177,15 @@ private:
         for (std::size_t state = 0; state < values_.size(); ++state) {
             values_[state] = std::exchange(found_.values[state], found_.values[state] + shift);
         }
+    }
+
+    double least_magnitude(double shift) {
+        double least = infinity;
+        for (const double value : found_.values) {
+            least = (std::min)(least, std::abs(value + shift));
+        }
+        least = over_all_parts({.low = least}).low;
+        return is_finite(least) ? least : 0.0;
     }
 
     Relaxed relax(const std::vector<std::size_t>& policy, std::uint64_t most) {

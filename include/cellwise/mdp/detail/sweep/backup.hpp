@@ -9,6 +9,7 @@
 //     stats()               what checking the model found
 //     backup(backup, team)  one synchronous Bellman backup of every state
 //     relax(job, team)      cheaper sweeps towards the fixed point, on which no bound relies
+//     over_all_parts(range) the union of every part's range, which only a backend for one part of a model has
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>

@@ -161,16 +161,20 @@ inline void find_layout(PackedTable& table) {
 }
 
 /// `sizes` comes from checking the model, so that each array is allocated once and at its final size.
-template <Model M>
-PackedTable pack(const M& model, const ModelStats& sizes, Heartbeat& heartbeat) {
-    const auto states = static_cast<std::size_t>(model.num_states());
-    PackedTable table;
-    table.stats.can_end = sizes.can_end;
+inline void reserve(PackedTable& table, std::size_t states, const ModelStats& sizes) {
     table.probability.reserve(checked_index(sizes.transitions, "transitions"));
     table.next_state.reserve(sizes.transitions);
     table.row_reward.reserve(sizes.rows);
     table.first_transition.reserve(sizes.rows + 1);
     table.first_row.reserve(states + 1);
+}
+
+template <Model M>
+PackedTable pack(const M& model, const ModelStats& sizes, Heartbeat& heartbeat) {
+    const auto states = static_cast<std::size_t>(model.num_states());
+    PackedTable table;
+    table.stats.can_end = sizes.can_end;
+    reserve(table, states, sizes);
     table.first_transition.push_back(0);
     table.first_row.push_back(0);
     for (std::size_t state = 0; state < states; ++state) {

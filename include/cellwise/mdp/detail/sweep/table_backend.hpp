@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -25,8 +26,11 @@ public:
     /// A search of a dense table's graph costs more than all the sweeps that it usually needs.
     bool outruns_table;
 
-    TableBackend(const PackedTable& table, Kernel kernel)
-        : outruns_table(!table.first_next.empty() && !table.has_done), table_(table), states_(table.num_states()) {
+    /// A sparse table that is only part of a model also reads the values of `ghosts` other states, which follow its
+    /// own.
+    TableBackend(const PackedTable& table, Kernel kernel, std::size_t ghosts = 0)
+        : outruns_table(!table.first_next.empty() && !table.has_done), table_(table), states_(table.num_states()),
+          values_read_(states_ + ghosts) {
         if (outruns_table) {
             dense_.emplace(table, kernel);
         }
@@ -51,14 +55,18 @@ public:
                             [&](std::size_t begin, std::size_t end) { return loop(table_, sweep, begin, end); });
     }
 
-    /// Copies the policy's rows into a table of their own first, so that its sweeps read memory in order.
     Relaxed relax(const Relaxation& job, Team& team) {
-        if (dense_) {
-            return dense_->relax(job, team);
-        }
+        return dense_ ? dense_->relax(job, team)
+                      : relax_rows(job, team, [](double* /*out*/, ChangeRange change) { return change; });
+    }
+
+    /// Copies the policy's rows into a table of their own first, so that its sweeps read memory in order. Each sweep's
+    /// values and changes go to `finish`, which returns the changes to judge it by.
+    template <std::invocable<double*, ChangeRange> Finish>
+    Relaxed relax_rows(const Relaxation& job, Team& team, const Finish& finish) {
         copy_rows(job.policy, job.heartbeat);
-        spare_.resize(states_);
-        const auto step = [&](const double* in, double* out) {
+        spare_.resize(values_read_);
+        const auto sweep = [&](const double* in, double* out) {
             return sweep_states(team, states_, &job.heartbeat, [&](std::size_t begin, std::size_t end) {
                 const TableReader<false> reader(chosen_);
                 const double gamma = job.gamma;
@@ -71,7 +79,8 @@ public:
                 return change;
             });
         };
-        return repeat_sweeps(job, evaluation_factor, spare_, stats().can_end, step);
+        return repeat_sweeps(job, evaluation_factor, spare_, stats().can_end,
+                             [&](const double* in, double* out) { return finish(out, sweep(in, out)); });
     }
 
 private:
@@ -91,10 +100,10 @@ private:
     /// best, and the others need not be evaluated.
     ActionElimination prepare_elimination(const Backup& sweep) {
         leads_.resize(states_);
-        previous_.resize(states_);
+        previous_.resize(values_read_);
         ChangeRange moved;
         double largest = 0.0;
-        for (std::size_t state = 0; state < states_; ++state) {
+        for (std::size_t state = 0; state < values_read_; ++state) {
             moved.add(sweep.in[state] - previous_[state]);
             largest = (std::max)(largest, (std::max)(std::abs(sweep.in[state]), std::abs(previous_[state])));
             previous_[state] = sweep.in[state];
@@ -180,6 +189,7 @@ private:
 
     const PackedTable& table_;
     std::size_t states_;
+    std::size_t values_read_;
     std::optional<DenseSweeps> dense_;
     PackedTable chosen_;               // one row for each state
     std::vector<Index> copied_;        // the action that each of those rows is

@@ -28,12 +28,17 @@ public:
     /// Starting and finishing a walk costs about as much as this many steps.
     static constexpr std::uint64_t walk_overhead = 16;
 
+    /// Progress counts steps, unless their total would overflow.
+    static constexpr std::uint64_t progress_per_walk(std::uint64_t walks, std::uint64_t steps) {
+        return steps > 0 && walks <= ~std::uint64_t{0} / steps ? steps : 1;
+    }
+
     /// A thread runs `batch_size` walks at once. Each round allocates and merges counts for `cells` cells.
     WalkScheduler(const Team& team, std::uint64_t walks, std::uint64_t steps, std::uint64_t batch_size,
                   std::uint64_t cells, const OnProgress& on_progress)
         : team_(team), on_progress_(on_progress), walks_(walks), batch_size_(batch_size),
           chunk_(batch_lanes * (1 + chunk_steps / batch_lanes / (std::max)(steps, walk_overhead))),
-          in_steps_(steps > 0 && walks <= ~std::uint64_t{0} / steps), per_walk_(in_steps_ ? steps : 1),
+          per_walk_(progress_per_walk(walks, steps)), in_steps_(per_walk_ == steps),
           in_rounds_(on_progress && steps > chunk_steps),
           least_share_(batch_size * (1 + cells / (1 + steps / steps_per_cell) / batch_size)) {}
 
@@ -155,8 +160,8 @@ private:
     std::uint64_t walks_;
     std::uint64_t batch_size_;
     std::uint64_t chunk_;
-    bool in_steps_; // whether progress counts steps, which it does unless their total would overflow
     std::uint64_t per_walk_;
+    bool in_steps_; // whether progress counts steps
     bool in_rounds_;
     std::uint64_t least_share_; // the fewest walks that each thread runs in a round
     std::uint64_t round_end_ = 0;
