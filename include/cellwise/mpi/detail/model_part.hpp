@@ -1,0 +1,174 @@
+// The rows of one process's states, and the exchange of the values that they read.
+#pragma once
+
+#include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/sweep/packed_table.hpp>
+#include <cellwise/mdp/detail/table_builder.hpp>
+#include <cellwise/mdp/model.hpp>
+#include <cellwise/mpi/detail/group.hpp>
+#include <cellwise/mpi/detail/state_ranks.hpp>
+#include <cellwise/mpi/share.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace cellwise::mpi::detail {
+
+using mdp::detail::Index;
+
+/// A ghost is a state of another process that one of these rows leads to. Here the process's own states are numbered
+/// from 0, and the ghosts follow them in order. As a `Model`, it has the ghosts too, with no actions.
+class ModelPart {
+public:
+    /// Asks `model` twice about each of this process's states, and never about another.
+    template <mdp::Model M>
+    ModelPart(Group& group, const M& model, mdp::detail::Heartbeat& heartbeat)
+        : group_(group), states_(static_cast<std::size_t>(model.num_states())),
+          own_(share_of(states_, group.rank(), group.size())) {
+        StateRanks ranks(states_);
+        const mdp::detail::ModelStats sizes = check_rows(model, ranks, heartbeat);
+        std::vector<std::size_t> ghosts;
+        ranks.finish([&](std::size_t state) {
+            if (state - own_.first >= own_.count) {
+                ghosts.push_back(state);
+            }
+        });
+        ghosts_ = mdp::detail::checked_index(own_.count + ghosts.size(), "states on one process") - own_.count;
+        pack_rows(model, ranks, sizes, heartbeat);
+        share_stats();
+        plan_exchange(ghosts);
+    }
+
+    [[nodiscard]] std::size_t own_states() const { return own_.count; }
+    [[nodiscard]] std::size_t num_states() const { return own_.count + ghosts_; }
+    [[nodiscard]] std::size_t num_actions(std::size_t state) const {
+        return state < own_.count ? table.num_actions(state) : 0;
+    }
+    [[nodiscard]] auto outcomes(std::size_t state, std::size_t action) const { return table.outcomes(state, action); }
+
+    /// Gives each ghost in `values` its owner's value, and returns the extremes over all processes.
+    Extremes update_ghosts(double* values, Extremes mine = {}) {
+        for (std::size_t i = 0; i < wanted_.size(); ++i) {
+            outbox_[i] = values[wanted_[i]];
+        }
+        return group_.exchange(messages<Sends>(readers_, outbox_.data()),
+                               messages<Receives>(owners_, values + own_.count), mine);
+    }
+
+    /// Its stats are those of the whole model, but for the counts of rows and transitions.
+    mdp::detail::PackedTable table;
+
+private:
+    /// Other processes, each with a number of values.
+    using Peers = std::vector<std::pair<int, std::size_t>>;
+
+    template <class Messages, class T>
+    static Messages messages(const Peers& peers, T* items) {
+        Messages list;
+        for (const auto& [process, count] : peers) {
+            list.emplace_back(process, std::span(std::exchange(items, items + count), count));
+        }
+        return list;
+    }
+
+    template <mdp::Model M>
+    mdp::detail::ModelStats check_rows(const M& model, StateRanks& ranks, mdp::detail::Heartbeat& heartbeat) const {
+        mdp::detail::ModelStats sizes;
+        mdp::detail::checked_index(own_.count, "states on one process");
+        for (std::size_t state = own_.first; state < own_.first + own_.count; ++state) {
+            ranks.insert(state);
+            const std::size_t actions =
+                mdp::detail::checked_index(static_cast<std::uint64_t>(model.num_actions(state)), "actions");
+            for (std::size_t action = 0; action < actions; ++action) {
+                mdp::detail::check_row(model, state, action, sizes,
+                                       [&](const mdp::Outcome& outcome) { ranks.insert(outcome.next_state); });
+                heartbeat.tick(sizes.longest_row);
+            }
+        }
+        return sizes;
+    }
+
+    template <mdp::Model M>
+    void pack_rows(const M& model, const StateRanks& ranks, const mdp::detail::ModelStats& sizes,
+                   mdp::detail::Heartbeat& heartbeat) {
+        mdp::detail::TableBuilder builder;
+        mdp::detail::reserve(builder.table, own_.count, sizes);
+        const std::size_t ghosts_before = own_.count > 0 ? ranks.rank(own_.first) : 0;
+        for (std::size_t state = own_.first; state < own_.first + own_.count; ++state) {
+            const auto actions = static_cast<std::size_t>(model.num_actions(state));
+            for (std::size_t action = 0; action < actions; ++action) {
+                for (mdp::Outcome outcome : model.outcomes(state, action)) {
+                    if (!ranks.contains(outcome.next_state)) {
+                        fail({"state ", state, ", action ", action,
+                              ": the outcomes changed while the model was being read"});
+                    }
+                    // Whether it is a ghost is unpredictable, so this computes with no branch.
+                    const std::size_t rank = ranks.rank(outcome.next_state);
+                    outcome.next_state = rank + own_.count * std::size_t{rank < ghosts_before} -
+                                         ghosts_before * std::size_t{rank - ghosts_before < own_.count};
+                    builder.outcomes.push_back(outcome);
+                }
+                heartbeat.tick(builder.outcomes.size());
+                builder.end_action(action, num_states());
+            }
+            builder.end_state();
+        }
+        table = std::move(builder.table);
+        table.is_scattered = mdp::detail::is_scattered(table);
+    }
+
+    void share_stats() {
+        mdp::detail::ModelStats& stats = table.stats;
+        stats.longest_row = static_cast<std::size_t>(group_.largest(static_cast<double>(stats.longest_row)));
+        stats.largest_reward = group_.largest(stats.largest_reward);
+        stats.defect = group_.largest(stats.defect);
+        stats.can_end = group_.any(stats.can_end);
+    }
+
+    /// Tells each owner which of its states are ghosts here.
+    void plan_exchange(const std::vector<std::size_t>& ghosts) {
+        std::vector<std::uint64_t> counts(static_cast<std::size_t>(group_.size()));
+        std::vector<Index> asked;
+        asked.reserve(ghosts.size());
+        for (int owner = 0; owner < group_.size(); ++owner) {
+            const auto [first, count] = share_of(states_, owner, group_.size());
+            for (; asked.size() < ghosts.size() && ghosts[asked.size()] < first + count; ++counts.begin()[owner]) {
+                asked.push_back(static_cast<Index>(ghosts[asked.size()] - first));
+            }
+        }
+        owners_ = peers_of(counts);
+        readers_ = peers_of(group_.all_to_all(counts));
+        std::size_t total = 0;
+        for (const auto& [process, count] : readers_) {
+            total += count;
+        }
+        wanted_.resize(total);
+        outbox_.resize(total);
+        group_.exchange(messages<Sends>(owners_, asked.data()), messages<Receives>(readers_, wanted_.data()));
+    }
+
+    static Peers peers_of(const std::vector<std::uint64_t>& counts) {
+        Peers peers;
+        for (std::size_t process = 0; process < counts.size(); ++process) {
+            if (counts[process] > 0) {
+                peers.emplace_back(static_cast<int>(process), static_cast<std::size_t>(counts[process]));
+            }
+        }
+        return peers;
+    }
+
+    Group& group_;
+    std::size_t states_; // of the whole model
+    Share<std::size_t> own_;
+    std::size_t ghosts_ = 0;
+    Peers owners_;              // of the ghosts
+    Peers readers_;             // for whom some of this process's states are ghosts
+    std::vector<Index> wanted_; // those states, reader by reader
+    std::vector<double> outbox_;
+};
+
+} // namespace cellwise::mpi::detail
