@@ -17,14 +17,13 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 namespace cellwise::life {
 
 class AnyRule;
 
-/// What a functor cannot say about itself.
+/// Describes a functor that is to become an `AnyRule`.
 struct RuleOptions {
     /// From 2 to 256. Cells are in states 0 to `states` - 1.
     int states = 2;
@@ -41,7 +40,7 @@ namespace detail {
 
 struct RuleAccess;
 
-/// What has no other way to become an `AnyRule`.
+/// Keeps the constructor for functors from competing with the copy constructor, or with the one for a `LifeRule`.
 template <class F>
 concept OtherFunctor = !std::same_as<F, AnyRule> && !LifeRule<F>;
 
@@ -133,8 +132,8 @@ public:
 
     /// The same rule as a `Rule`, if it is one.
     [[nodiscard]] std::optional<Rule> life_like() const {
-        const auto* table = std::get_if<detail::TwoStateTable>(&data_->form);
-        return table != nullptr && data_->states == 2 ? detail::totalistic(*table) : std::nullopt;
+        const detail::TwoStateTable* table = detail::two_state_table(*data_);
+        return table != nullptr ? detail::totalistic(*table) : std::nullopt;
     }
 
     /// The next state of one cell. With this `life::step` runs the rule under any boundary, though slowly.
@@ -148,7 +147,8 @@ public:
 
 private:
     friend detail::RuleAccess;
-    explicit AnyRule(detail::RuleData data) : data_(std::make_shared<const detail::RuleData>(std::move(data))) {}
+    explicit AnyRule(detail::RuleData data)
+        : data_(std::make_shared<const detail::RuleData>(detail::in_fastest_form(std::move(data)))) {}
 
     std::shared_ptr<const detail::RuleData> data_;
 };

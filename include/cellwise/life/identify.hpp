@@ -9,7 +9,7 @@
 #include <cellwise/life/detail/analysis/objects.hpp>
 #include <cellwise/life/detail/analysis/settling.hpp>
 #include <cellwise/life/detail/analysis/wechsler.hpp>
-#include <cellwise/life/detail/rules/tabulate.hpp>
+#include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/pattern.hpp>
 #include <cellwise/life/plane.hpp>
 #include <cellwise/life/rule.hpp>
@@ -180,8 +180,8 @@ template <std::convertible_to<AnyRule> R>
 [[nodiscard]] Identity identify(const Pattern& pattern, const R& rule, const IdentifyOptions& options = {}) {
     // The type depends on `R`, so that only a file that calls this compiles the kernels.
     const std::conditional_t<std::same_as<R, AnyRule>, const R&, const AnyRule> any = rule;
-    const auto table = detail::two_state_table(detail::RuleAccess::data(any));
-    if (!table) {
+    const detail::TwoStateTable* table = detail::two_state_table(detail::RuleAccess::data(any));
+    if (table == nullptr) {
         detail::fail({"only a rule of 2 states and radius 1 can be used to identify a pattern, but ", to_string(any),
                       " has ", any.state_count(), " states and radius ", any.radius()});
     }

@@ -92,10 +92,6 @@ public:
         RuleData rule = read_body(limits);
         rule.name = std::move(name);
         rule.colours = colours(rule.states);
-        if (rule.states == 2) { // This form has the bit-sliced kernels.
-            rule.form = life::detail::Probe(2, 1).table(
-                [&](const life::Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); });
-        }
         return rule;
     }
 

@@ -3,8 +3,8 @@
 
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/life/any_rule.hpp>
+#include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/detail/rules/logic.hpp>
-#include <cellwise/life/detail/rules/tabulate.hpp>
 #include <cellwise/life/detail/rules/two_state_logic.hpp>
 #include <cellwise/life/rule.hpp>
 
@@ -49,7 +49,7 @@ private:
 class AnyBoardLogic {
 public:
     explicit AnyBoardLogic(const AnyRule& rule) {
-        if (const auto table = two_state_table(RuleAccess::data(rule))) {
+        if (const TwoStateTable* table = two_state_table(RuleAccess::data(rule))) {
             logic_ = std::make_shared<const TwoStateLogic>(*table);
         }
     }

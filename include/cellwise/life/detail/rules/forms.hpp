@@ -1,5 +1,5 @@
 // What an `AnyRule` holds. A rule is data in one of four forms, and its form picks the kernel. So a new notation needs
-// only a reader, and reading a rule compiles no kernel.
+// only a reader, which notations.hpp calls, and reading a rule compiles no kernel.
 #pragma once
 
 #include <cellwise/life/automaton.hpp>
@@ -91,6 +91,11 @@ struct RuleData {
     /// With more than two states, a `TwoStateTable` is a Generations rule.
     std::variant<TwoStateTable, RuleTree, RangeRule, RuleFunction> form;
 };
+
+/// The table in an `AnyRule` that has two states and a radius of 1, or null for any other rule.
+inline const TwoStateTable* two_state_table(const RuleData& rule) {
+    return rule.states == 2 ? std::get_if<TwoStateTable>(&rule.form) : nullptr;
+}
 
 inline TwoStateTable table_of(const Rule& rule) {
     return TwoStateTable::of([&](unsigned index) {

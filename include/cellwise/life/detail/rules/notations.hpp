@@ -1,4 +1,7 @@
 // Reads a rule in any notation.
+//
+// To add a family, write a reader that returns a `RuleData`, and call it from `read_notation`. If the family fits none
+// of the other forms, its form is a `RuleFunction`. Every engine, pattern file and program then runs it.
 #pragma once
 
 #include <cellwise/life/detail/rules/built_in.hpp>
@@ -7,42 +10,21 @@
 #include <cellwise/life/detail/rules/rule_names.hpp>
 #include <cellwise/life/detail/rules/rule_text.hpp>
 #include <cellwise/life/detail/rules/table_text.hpp>
-#include <cellwise/life/detail/rules/tabulate.hpp>
 
-#include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 namespace cellwise::life::detail {
 
-inline RuleData rule_of_table(const TwoStateTable& table, int states) {
-    return {table_text(table, states), states, 1, {}, table};
-}
-
-/// Larger than Life at range 1 is an ordinary rule, which has faster kernels and HashLife.
-inline RuleData read_larger_than_life(const RuleCursor& text) {
-    RuleData rule = RangeRuleReader(text).read();
-    if (rule.radius == 1) {
-        rule.form = Probe(rule.states, 1).table([&](const Neighbourhood<std::uint8_t>& cells) {
-            return next_state(rule, cells);
-        });
-    }
-    return rule;
-}
-
-/// It knows no names.
+/// Throws `std::invalid_argument` for any other text, even a well-known name.
 inline RuleData read_notation(const RuleCursor& text) {
     switch (notation_of(text)) {
     case Notation::name: text.refuse("an unknown name", "; a named rule table needs its .rule file");
-    case Notation::larger_than_life: return read_larger_than_life(text);
+    case Notation::larger_than_life: return RangeRuleReader(text).read();
     case Notation::wolfram: return read_wolfram(text);
-    case Notation::map: {
-        const RuleData rule = read_map(text);
-        return rule_of_table(std::get<TwoStateTable>(rule.form), rule.states);
-    }
+    case Notation::map: return read_map(text);
     case Notation::birth_survival: break;
     }
     const BirthSurvival counts = BirthSurvivalReader(text).read();
@@ -58,6 +40,7 @@ inline bool is_notation(std::string_view text) {
     }
 }
 
+/// Reads a well-known name or a notation.
 inline RuleData read_any_notation(std::string_view written) {
     if (std::optional<RuleData> rule = built_in_rule(rule_name_key(written))) {
         return std::move(*rule);

@@ -59,59 +59,6 @@ inline TwoStateTable table_of(const BirthSurvival& rule) {
 
 inline constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/// Reads `MAP` and a table in base 64, whose length tells the neighbourhood. A number of states may follow.
-inline RuleData read_map(RuleCursor text) {
-    text.skip(std::size("MAP") - 1);
-    const std::string_view all = text.rest().substr(0, text.rest().find(':'));
-    // A slash is also a digit, so it starts the number of states only where a table could end.
-    const auto ends_after = [&](std::size_t length) {
-        const std::string_view tail = all.substr((std::min)(length, all.size()));
-        return all.size() >= length &&
-               (tail.empty() || (text.sees("=/", length) && tail.size() <= std::size("==/256")));
-    };
-    unsigned cells = 0;
-    std::size_t length = 0;
-    for (const unsigned neighbours : {TwoStateTable::moore, TwoStateTable::hexagonal, TwoStateTable::von_neumann}) {
-        const std::size_t needed = (std::size_t{2} << std::popcount(neighbours)) / 6 + 1;
-        if (cells == 0 && ends_after(needed)) {
-            cells = neighbours | TwoStateTable::centre;
-            length = needed;
-        }
-    }
-    if (cells == 0) {
-        text.malformed("a MAP rule has 86 digits, or 22 if it is hexagonal, or 6 for the von Neumann neighbourhood");
-    }
-    text.skip((std::min)(length, all.find_first_not_of(base64_digits)));
-    if (all.find_first_not_of(base64_digits) < length) {
-        text.malformed("expected a digit of base 64");
-    }
-    while (text.take("=") != 0) {
-    }
-    RuleData rule;
-    rule.states = text.take("/") != 0 ? text.take_number("the number of states", 2, most_states) : 2;
-    text.expect_end("MAPAAD//w");
-    rule.form = TwoStateTable::of([&](unsigned index) {
-        std::size_t place = 0; // the index without the cells that are outside the neighbourhood
-        for (unsigned cell = TwoStateTable::cases / 2; cell != 0; cell /= 2) {
-            place = (cells & cell) == 0 ? place : 2 * place + ((index & cell) != 0 ? 1 : 0);
-        }
-        return (base64_digits.find(all[place / 6]) >> (5 - place % 6) & 1) != 0;
-    });
-    return rule;
-}
-
-/// Reads `W30`. As in Golly, each row is computed from the row above it and then stays, so the plane shows the history.
-inline RuleData read_wolfram(RuleCursor text) {
-    text.skip(1);
-    const auto number = static_cast<unsigned>(text.take_number("a Wolfram rule", 0, 255));
-    text.expect_end("W30");
-    RuleData rule;
-    rule.name = message({"W", number});
-    rule.form = TwoStateTable::of(
-        [&](unsigned index) { return (index & TwoStateTable::centre) != 0 || (number >> (index >> 6) & 1) != 0; });
-    return rule;
-}
-
 /// The counts at which a cell of an isotropic rule lives next, with Hensel's letters where they are needed.
 inline std::string hensel_text(const TwoStateTable& table, bool alive) {
     std::string text;
@@ -161,6 +108,63 @@ inline std::string table_text(const TwoStateTable& table, int states) {
         }
     }
     return is_isotropic(table) ? joined(table, "") : map_text(table) + decay;
+}
+
+/// A rule that is named by its notation.
+inline RuleData rule_of_table(const TwoStateTable& table, int states) {
+    return {table_text(table, states), states, 1, {}, table};
+}
+
+/// Reads `MAP` and a table in base 64, whose length tells the neighbourhood. A number of states may follow.
+inline RuleData read_map(RuleCursor text) {
+    text.skip(std::size("MAP") - 1);
+    const std::string_view all = text.rest().substr(0, text.rest().find(':'));
+    // A slash is also a digit, so it starts the number of states only where a table could end.
+    const auto ends_after = [&](std::size_t length) {
+        const std::string_view tail = all.substr((std::min)(length, all.size()));
+        return all.size() >= length &&
+               (tail.empty() || (text.sees("=/", length) && tail.size() <= std::size("==/256")));
+    };
+    unsigned cells = 0;
+    std::size_t length = 0;
+    for (const unsigned neighbours : {TwoStateTable::moore, TwoStateTable::hexagonal, TwoStateTable::von_neumann}) {
+        const std::size_t needed = (std::size_t{2} << std::popcount(neighbours)) / 6 + 1;
+        if (cells == 0 && ends_after(needed)) {
+            cells = neighbours | TwoStateTable::centre;
+            length = needed;
+        }
+    }
+    if (cells == 0) {
+        text.malformed("a MAP rule has 86 digits, or 22 if it is hexagonal, or 6 for the von Neumann neighbourhood");
+    }
+    text.skip((std::min)(length, all.find_first_not_of(base64_digits)));
+    if (all.find_first_not_of(base64_digits) < length) {
+        text.malformed("expected a digit of base 64");
+    }
+    while (text.take("=") != 0) {
+    }
+    const int states = text.take("/") != 0 ? text.take_number("the number of states", 2, most_states) : 2;
+    text.expect_end("MAPAAD//w");
+    const TwoStateTable table = TwoStateTable::of([&](unsigned index) {
+        std::size_t place = 0; // the index without the cells that are outside the neighbourhood
+        for (unsigned cell = TwoStateTable::cases / 2; cell != 0; cell /= 2) {
+            place = (cells & cell) == 0 ? place : 2 * place + ((index & cell) != 0 ? 1 : 0);
+        }
+        return (base64_digits.find(all[place / 6]) >> (5 - place % 6) & 1) != 0;
+    });
+    return rule_of_table(table, states);
+}
+
+/// Reads `W30`. As in Golly, each row is computed from the row above it and then stays, so the plane shows the history.
+inline RuleData read_wolfram(RuleCursor text) {
+    text.skip(1);
+    const auto number = static_cast<unsigned>(text.take_number("a Wolfram rule", 0, 255));
+    text.expect_end("W30");
+    RuleData rule;
+    rule.name = message({"W", number});
+    rule.form = TwoStateTable::of(
+        [&](unsigned index) { return (index & TwoStateTable::centre) != 0 || (number >> (index >> 6) & 1) != 0; });
+    return rule;
 }
 
 } // namespace cellwise::life::detail

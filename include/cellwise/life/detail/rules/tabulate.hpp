@@ -63,21 +63,15 @@ private:
     ExtendedGrid<T> view_;
 };
 
-/// The table of a rule of radius 1 whose form shows that it is a Generations rule, as every rule of two states is.
-inline std::optional<TwoStateTable> generations_table(const RuleData& rule) {
-    if (const auto* table = std::get_if<TwoStateTable>(&rule.form)) {
-        return *table;
+/// Turns a rule of radius 1 into a `TwoStateTable`, which has the fastest kernels, if it has two states or is Larger
+/// than Life. Every `AnyRule` is made through this, so no kernel meets such a rule in another form.
+inline RuleData in_fastest_form(RuleData rule) {
+    const bool fits_a_table = rule.radius == 1 && (rule.states == 2 || std::holds_alternative<RangeRule>(rule.form));
+    if (fits_a_table && !std::holds_alternative<TwoStateTable>(rule.form)) {
+        const auto next = [&](const Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); };
+        rule.form = Probe(rule.states, 1).table(next);
     }
-    if (rule.radius != 1 || (rule.states != 2 && !std::holds_alternative<RangeRule>(rule.form))) {
-        return std::nullopt;
-    }
-    const auto next = [&](const Neighbourhood<std::uint8_t>& cells) { return next_state(rule, cells); };
-    return Probe(rule.states, 1).table(next);
-}
-
-/// The table of a rule with two states and a radius of 1, whatever its form.
-inline std::optional<TwoStateTable> two_state_table(const RuleData& rule) {
-    return rule.states == 2 ? generations_table(rule) : std::nullopt;
+    return rule;
 }
 
 /// Up to this many states, a functor of radius 1 can be asked about all its cases in a few milliseconds.

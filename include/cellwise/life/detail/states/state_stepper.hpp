@@ -8,7 +8,7 @@
 #include <cellwise/life/advanced.hpp>
 #include <cellwise/life/any_rule.hpp>
 #include <cellwise/life/detail/bounded/workers.hpp>
-#include <cellwise/life/detail/rules/tabulate.hpp>
+#include <cellwise/life/detail/rules/forms.hpp>
 #include <cellwise/life/detail/states/bit_sliced_grid.hpp>
 #include <cellwise/life/detail/states/padded_grid.hpp>
 #include <cellwise/life/detail/states/range_kernel.hpp>
@@ -56,7 +56,7 @@ public:
                       std::int64_t work_for_a_thread = cells_for_a_thread)
         : rule_(rule), workers_(static_cast<std::int64_t>(threads), work_for_a_thread) {
         const RuleData& data = RuleAccess::data(rule_);
-        if (const auto table = generations_table(data)) {
+        if (const auto* table = std::get_if<TwoStateTable>(&data.form)) {
             bit_sliced_ = std::make_unique<BitSliced>(*table, data.states, wraps, kernel);
         } else {
             padded_.emplace(block_kernel(data, threads, kernel), data.radius, wraps,
