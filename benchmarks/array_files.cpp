@@ -66,8 +66,9 @@ void bench::define() {
             return npz_file({{"Q", npy_file("'=f8'", shape, data)}, {"R", io::format_npy(Table(states, actions))}},
                             method);
         };
-        add_reader(method == ZIP_CM_STORE ? "read/npz" : "read/npz_compressed", write,
-                   [](const std::string& bytes) { return io::parse_model_npz(bytes).num_transitions(); });
+        add_reader(method == ZIP_CM_STORE ? "read/npz" : "read/npz_compressed", write, [](const std::string& bytes) {
+            return io::parse_labelled_model_npz(bytes).model.num_transitions();
+        });
     }
 #endif
 }

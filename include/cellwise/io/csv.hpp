@@ -4,10 +4,10 @@
 #include <cellwise/io/csv_options.hpp>
 #include <cellwise/io/detail/array/array_traits.hpp>
 #include <cellwise/io/detail/array/csv_numbers.hpp>
+#include <cellwise/io/detail/array/table_source.hpp>
 #include <cellwise/io/detail/text/file.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>
-#include <cellwise/io/table_source.hpp>
 
 #include <concepts>
 #include <filesystem>
@@ -103,35 +103,21 @@ Array read_csv(const std::filesystem::path& path, const CsvOptions& options = {}
 
 /// A line for each row of a grid, or for each number of a vector, in full precision and with no headings. A bool is 0
 /// or 1, and a `long double` is rounded to a `double`.
-template <detail::NumericArray Array>
+///
+/// It also takes a result whose `table()` has `headings` and `values`. That gives a row of headings and then the
+/// values, with whole numbers in plain digits. Throws `std::invalid_argument` unless each column has a heading.
+template <detail::ArrayOrTable Array>
 std::string format_csv(const Array& array) {
     std::string text;
     detail::write_csv_parts(array, [&](std::string_view part) { text += part; });
     return text;
 }
 
-/// The same, to a file. Throws `std::system_error` if it cannot be written, and then the old file is whole.
-template <detail::NumericArray Array>
+/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
+template <detail::ArrayOrTable Array>
 void write_csv(const std::filesystem::path& path, const Array& array) {
     detail::FileWriter file(path);
     detail::write_csv_parts(array, [&](std::string_view part) { file.write(part); });
-    file.commit();
-}
-
-/// A row of headings, and then the values of `source.table()` in full precision, with whole numbers in plain digits.
-/// Throws `std::invalid_argument` unless there is a heading for each column.
-template <TableSource Source>
-std::string format_csv(const Source& source) {
-    std::string text;
-    detail::write_csv_parts(source, [&](std::string_view part) { text += part; });
-    return text;
-}
-
-/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
-template <TableSource Source>
-void write_csv(const std::filesystem::path& path, const Source& source) {
-    detail::FileWriter file(path);
-    detail::write_csv_parts(source, [&](std::string_view part) { file.write(part); });
     file.commit();
 }
 

@@ -31,14 +31,4 @@ inline LabelledModel read_labelled_model_npz(const std::filesystem::path& path, 
     return {mdp::TabularModel(read), std::move(read.labels)};
 }
 
-/// `parse_labelled_model_npz`, without the labels.
-inline mdp::TabularModel parse_model_npz(std::string_view bytes, const ModelOptions& options = {}) {
-    return parse_labelled_model_npz(bytes, options).model;
-}
-
-/// `read_labelled_model_npz`, without the labels.
-inline mdp::TabularModel read_model_npz(const std::filesystem::path& path, const ModelOptions& options = {}) {
-    return read_labelled_model_npz(path, options).model;
-}
-
 } // namespace cellwise::io

@@ -4,10 +4,10 @@
 #include <cellwise/detail/error.hpp>
 #include <cellwise/io/detail/array/array_traits.hpp>
 #include <cellwise/io/detail/array/npy_format.hpp>
+#include <cellwise/io/detail/array/table_source.hpp>
 #include <cellwise/io/detail/text/file.hpp>
 #include <cellwise/io/limits.hpp>
 #include <cellwise/io/parse_error.hpp>
-#include <cellwise/io/table_source.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -87,6 +87,14 @@ void write_npy_parts(const Array& array, const Write& write) {
     write(std::string_view(block).substr(0, used));
 }
 
+template <TableSource Source, std::invocable<std::string_view> Write>
+void write_npy_parts(const Source& source, const Write& write) {
+    const auto& table = source.table();
+    const Grid<double>& values = table.values;
+    check_headings(table.headings, values);
+    write_npy_parts(values, write);
+}
+
 } // namespace detail
 
 /// Reads what `numpy.save` wrote into a `Grid<T>`, a `BitGrid` or a `std::vector<T>`: `parse_npy<Grid<int>>(bytes)`.
@@ -104,36 +112,22 @@ Array read_npy(const std::filesystem::path& path, const Limits& limits = {}) {
 }
 
 /// The bytes that `numpy.load` reads as `array`, in its own number type. A `long double` is rounded to a `double`.
-template <detail::NumericArray Array>
+///
+/// It also takes a result whose `table()` has `headings` and `values`, and gives the values as a 2-D array of float64.
+/// Throws `std::invalid_argument` unless each column has a heading.
+template <detail::ArrayOrTable Array>
 std::string format_npy(const Array& array) {
     std::string bytes;
     detail::write_npy_parts(array, [&](std::string_view part) { bytes += part; });
     return bytes;
 }
 
-/// The same, to a file. Throws `std::system_error` if it cannot be written, and then the old file is whole.
-template <detail::NumericArray Array>
+/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
+template <detail::ArrayOrTable Array>
 void write_npy(const std::filesystem::path& path, const Array& array) {
     detail::FileWriter file(path);
     detail::write_npy_parts(array, [&](std::string_view part) { file.write(part); });
     file.commit();
-}
-
-/// The values of `source.table()` as a 2-D array of float64, without the headings. Throws `std::invalid_argument`
-/// unless there is a heading for each column.
-template <TableSource Source>
-std::string format_npy(const Source& source) {
-    const auto& table = source.table();
-    detail::check_headings(table.headings, table.values);
-    return io::format_npy<Grid<double>>(table.values);
-}
-
-/// The same, to a file. Throws `std::system_error` if it cannot be written. After any failure the old file is whole.
-template <TableSource Source>
-void write_npy(const std::filesystem::path& path, const Source& source) {
-    const auto& table = source.table();
-    detail::check_headings(table.headings, table.values);
-    io::write_npy<Grid<double>>(path, table.values);
 }
 
 } // namespace cellwise::io

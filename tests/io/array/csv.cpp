@@ -91,7 +91,7 @@ TEST_CASE("doubles and 64-bit integers survive CSV exactly") {
 }
 
 TEST_CASE("a table of results has headings and plain whole numbers, and reads back") {
-    static_assert(!cw::io::TableSource<cw::Grid<double>>);
+    static_assert(!cw::io::detail::TableSource<cw::Grid<double>>);
     constexpr double infinity = std::numeric_limits<double>::infinity();
     CsvResults results{
         {"time", "mean", "error"},

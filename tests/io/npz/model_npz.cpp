@@ -42,8 +42,8 @@ std::string npy_of_cube(const std::vector<double>& values, std::size_t states, b
 TEST_CASE("NumPy's own .npz files give QuantEcon's example, in both of its forms") {
     const auto expected = cw::io::parse_model_csv("state,action,next_state,probability,reward\n"
                                                   "0,0,0,0.5,5\n0,0,1,0.5,5\n0,1,1,1,10\n1,0,1,1,-1\n");
-    CHECK(listed(cw::io::read_model_npz(test_data("numpy/puterman.npz"))) == listed(expected));
-    CHECK(listed(cw::io::read_model_npz(test_data("numpy/puterman_pairs.npz"))) == listed(expected));
+    CHECK(listed(cw::io::read_labelled_model_npz(test_data("numpy/puterman.npz")).model) == listed(expected));
+    CHECK(listed(cw::io::read_labelled_model_npz(test_data("numpy/puterman_pairs.npz")).model) == listed(expected));
 }
 
 TEST_CASE("a .npz in any layout and order gives the model and labels that its CSV does") {
@@ -83,17 +83,18 @@ TEST_CASE("a .npz in any layout and order gives the model and labels that its CS
 
 TEST_CASE("a .npz may give a reward for each state, or costs") {
     const std::string stay = npy_of_floats("(2,2,2)", {1, 0, 0, 1, 1, 0, 0, 1});
-    const auto model = cw::io::parse_model_npz(npz_file({{"P", stay}, {"R", npy_of_floats("(2,)", {0, 7})}}));
+    const auto [model, labels] =
+        cw::io::parse_labelled_model_npz(npz_file({{"P", stay}, {"R", npy_of_floats("(2,)", {0, 7})}}));
     CHECK(model.outcomes(0, 1)[0].reward == 0);
     CHECK(model.outcomes(1, 1)[0].reward == 7);
     const std::string costs = npz_file({{"P", stay}, {"R", npy_of_floats("(2,2)", {1, 2, -ruled_out, 4})}});
     CHECK(cw::io::parse_labelled_model_npz(costs, {.minimize = true}).labels.action(1, 0) == "1");
-    CHECK_FAILS(cw::io::parse_model_npz(costs), cw::io::ParseError, "R[1, 0]: a reward cannot be inf");
+    CHECK_FAILS(cw::io::parse_labelled_model_npz(costs), cw::io::ParseError, "R[1, 0]: a reward cannot be inf");
 }
 
 TEST_CASE("a bad .npz gets its array and index") {
     const auto refused = [](const std::string& bytes, const char* cause) {
-        CHECK_FAILS(cw::io::parse_model_npz(bytes), cw::io::ParseError, cause);
+        CHECK_FAILS(cw::io::parse_labelled_model_npz(bytes), cw::io::ParseError, cause);
     };
     const std::string zeros = npy_of_floats("(2,)", {0, 0});
     const auto with_p = [&](const std::vector<double>& p) {
@@ -127,7 +128,9 @@ TEST_CASE("a small .npz cannot unzip to a large model") {
     const std::string bytes = npz_file({{"P", npy_of_floats("(1,64,64)", std::vector(4096, 1.0 / 64))},
                                         {"R", npy_of_floats("(64,)", std::vector(64, 0.0))}},
                                        ZIP_CM_DEFLATE);
-    const auto read = [&](const cw::io::Limits& limits) { return cw::io::parse_model_npz(bytes, {.limits = limits}); };
+    const auto read = [&](const cw::io::Limits& limits) {
+        return cw::io::parse_labelled_model_npz(bytes, {.limits = limits}).model;
+    };
     const std::uint64_t needed = 4096 + 16 * 64 - bytes.size();
     CHECK(read({.unzipped_outcomes = needed}).num_transitions() == 4096);
     CHECK_FAILS(read({.unzipped_outcomes = needed - 1}), std::length_error, "Limits::unzipped_outcomes");

@@ -3,13 +3,14 @@
 
 #include <cellwise/detail/error.hpp>
 #include <cellwise/grid/grid.hpp>
+#include <cellwise/io/detail/array/array_traits.hpp>
 
 #include <concepts>
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace cellwise::io {
+namespace cellwise::io::detail {
 
 /// What `write_csv` and `write_npy` save as a table. Its const member `table()` returns a struct with `headings`, and
 /// with `values` that have a column for each heading.
@@ -19,7 +20,9 @@ concept TableSource = requires(const T& source) {
     { source.table().values } -> std::convertible_to<const Grid<double>&>;
 };
 
-namespace detail {
+/// What `write_csv` and `write_npy` take.
+template <class T>
+concept ArrayOrTable = NumericArray<T> || TableSource<T>;
 
 /// Throws `std::invalid_argument` unless there is a heading for each column.
 inline void check_headings(const std::vector<std::string>& headings, const Grid<double>& values) {
@@ -28,5 +31,4 @@ inline void check_headings(const std::vector<std::string>& headings, const Grid<
     }
 }
 
-} // namespace detail
-} // namespace cellwise::io
+} // namespace cellwise::io::detail
