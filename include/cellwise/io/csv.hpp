@@ -25,10 +25,8 @@ Array parse_csv_array(std::string bytes, std::string_view source, const CsvOptio
     if (bytes.empty()) {
         throw ParseError(source, 0, 0, "the file is empty");
     }
-    for (const std::string_view signature : {"PK\x03\x04", "\xd0\xcf\x11\xe0", "\x1f\x8b", "\x93NUMPY"}) {
-        if (bytes.starts_with(signature)) {
-            throw ParseError(source, 0, 0, "this is a workbook, a compressed file or a NumPy file, and not plain CSV");
-        }
+    if (is_workbook_or_compressed(bytes) || bytes.starts_with("\x93NUMPY")) {
+        throw ParseError(source, 0, 0, "this is a workbook, a compressed file or a NumPy file, and not plain CSV");
     }
     const std::string text = decode_text(std::move(bytes));
     CsvNumbers numbers(text, source, options);

@@ -38,10 +38,7 @@ inline bool looks_like_csv(std::string_view text, const ModelOptions& options) {
 inline LabelledModel parse_any_model(std::string bytes, const std::filesystem::path& path,
                                      const ModelOptions& options) {
     const std::string source = path_text(path);
-    constexpr std::string_view zip_signature = "PK\x03\x04"; // which .xlsx and .ods files have too
-    constexpr std::string_view xls_signature = "\xd0\xcf\x11\xe0";
-    constexpr std::string_view gzip_signature = "\x1f\x8b";
-    if (bytes.starts_with(zip_signature) || bytes.starts_with(xls_signature) || bytes.starts_with(gzip_signature)) {
+    if (is_workbook_or_compressed(bytes)) {
         throw ParseError(source, 0, 0, "this is a workbook or a compressed file: save it as plain CSV or JSON");
     }
     std::string text = decode_text(std::move(bytes));

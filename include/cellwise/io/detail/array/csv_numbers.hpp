@@ -5,7 +5,7 @@
 #include <cellwise/io/csv_options.hpp>
 #include <cellwise/io/detail/array/csv_table.hpp>
 #include <cellwise/io/detail/array/number.hpp>
-#include <cellwise/io/detail/model/cell_values.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>
@@ -30,7 +30,7 @@ class CsvNumbers {
 public:
     /// `text` is decoded. It and `source` must outlive the reader.
     CsvNumbers(std::string_view text, std::string_view source, const CsvOptions& options)
-        : chosen_mark_(checked_mark(options.decimal_mark)), source_(source), table_(text, source, options),
+        : chosen_mark_(checked_decimal_mark(options.decimal_mark)), source_(source), table_(text, source, options),
           row_(table_.body()) {}
 
     [[nodiscard]] Extent extent() const { return table_.extent(); }
@@ -56,13 +56,6 @@ public:
 private:
     /// From here up, a double may stand for more than one integer.
     static constexpr double first_inexact = 0x1p53;
-
-    static char checked_mark(char mark) {
-        if (mark != 0 && mark != '.' && mark != ',') {
-            cellwise::detail::fail({"the decimal mark must be '.' or ',', not ", quote({&mark, 1})});
-        }
-        return mark;
-    }
 
     /// `fault` is what is wrong with the present cell.
     [[noreturn]] void fail(const std::string& fault) const {

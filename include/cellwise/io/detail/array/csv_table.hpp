@@ -4,8 +4,8 @@
 #include <cellwise/detail/error.hpp>
 #include <cellwise/grid/extent.hpp>
 #include <cellwise/io/csv_options.hpp>
-#include <cellwise/io/detail/model/cell_values.hpp>
-#include <cellwise/io/detail/model/csv_records.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
+#include <cellwise/io/detail/text/csv_records.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/limits.hpp>
@@ -251,7 +251,7 @@ private:
     /// which it may write no other integer.
     [[nodiscard]] bool could_be_numbered_headings(const CsvRecords& first) const {
         const auto is_integer = [](std::string_view cell) {
-            return !cell.empty() && all_digits(cell.substr(cell[0] == '-' ? 1 : 0));
+            return is_whole_number(cell.substr(cell.starts_with('-') ? 1 : 0));
         };
         CsvRecords row = first;
         if (!next_row(row)) {

@@ -3,8 +3,9 @@
 
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/detail/error.hpp>
-#include <cellwise/io/detail/model/cell_values.hpp>
 #include <cellwise/io/detail/model/label_table.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
+#include <cellwise/io/detail/text/decimal.hpp>
 #include <cellwise/io/labelled_model.hpp>
 #include <cellwise/io/limits.hpp>
 #include <cellwise/io/model_options.hpp>
@@ -21,6 +22,10 @@
 #include <vector>
 
 namespace cellwise::io::detail {
+
+/// What every reader allows for rounding in a sum of probabilities. It is far more than the error of such a sum, and
+/// far less than the 1e-9 that solvers allow.
+inline constexpr double sum_rounding = 1e-12;
 
 /// One outcome, and the line that it came from. Its states and action are a `LabelTable`'s ids, and later indices.
 struct Transition {
@@ -58,9 +63,7 @@ public:
         if (!cellwise::detail::is_probability(options.tolerance) || options.tolerance >= 1.0) {
             cellwise::detail::fail({"the tolerance must be at least 0 and below 1, not ", options.tolerance});
         }
-        if (options.decimal_mark != 0 && options.decimal_mark != '.' && options.decimal_mark != ',') {
-            cellwise::detail::fail({"the decimal mark must be '.' or ',', not ", quote({&options.decimal_mark, 1})});
-        }
+        checked_decimal_mark(options.decimal_mark);
     }
 
     [[noreturn]] void fail(std::uint64_t line, std::initializer_list<cellwise::detail::Piece> cause) const {
@@ -104,7 +107,7 @@ public:
 
     void add(const Transition& t) {
         // A sum such as 0.33 + 0.56 + 0.11 rounds to just over 1. `normalise` judges how far over it may be.
-        if (!cellwise::detail::is_probability(t.probability / (1.0 + options_.tolerance + rounding))) {
+        if (!cellwise::detail::is_probability(t.probability / (1.0 + options_.tolerance + sum_rounding))) {
             fail(t.line, {name_action(t), ": the probability must be between 0 and 1, not ", t.probability, hint_});
         }
         if (!cellwise::detail::is_finite(t.reward)) {
@@ -161,9 +164,6 @@ public:
     void explain_bad_sums(const char* hint) { hint_ = hint; }
 
 private:
-    /// Far more than the rounding error of a sum of probabilities, and far less than the 1e-9 that solvers allow.
-    static constexpr double rounding = 1e-12;
-
     static void respell(std::uint32_t& id, const std::vector<std::uint32_t>& plain) {
         id = id < LabelTable::first_name ? id : plain[id - LabelTable::first_name];
     }
@@ -273,11 +273,11 @@ private:
             sum += t.probability;
             first_line = (std::min)(first_line, t.line);
         }
-        if (std::abs(sum - 1.0) > options_.tolerance + rounding || sum == 0.0) {
+        if (std::abs(sum - 1.0) > options_.tolerance + sum_rounding || sum == 0.0) {
             fail(first_line, {name_action(outcomes.front()), ": the probabilities sum to ", sum,
                               ", which is more than ", options_.tolerance, " from 1", hint_});
         }
-        if (std::abs(sum - 1.0) > rounding) { // Otherwise they stay exactly as they were written.
+        if (std::abs(sum - 1.0) > sum_rounding) { // Otherwise they stay exactly as they were written.
             for (Transition& t : outcomes) {
                 t.probability /= sum;
             }

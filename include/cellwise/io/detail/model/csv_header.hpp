@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cellwise/detail/error.hpp>
-#include <cellwise/io/detail/model/csv_records.hpp>
+#include <cellwise/io/detail/text/csv_records.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/model_options.hpp>
 #include <cellwise/io/parse_error.hpp>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cellwise/io/detail/model/builder.hpp>
-#include <cellwise/io/detail/model/cell_values.hpp>
 #include <cellwise/io/detail/model/csv_header.hpp>
 #include <cellwise/io/detail/model/csv_rows.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 
 #include <cellwise/detail/error.hpp>
 #include <cellwise/io/detail/model/csv_header.hpp>
-#include <cellwise/io/detail/model/csv_records.hpp>
+#include <cellwise/io/detail/text/csv_records.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
 
 #include <algorithm>

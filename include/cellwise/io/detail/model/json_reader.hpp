@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cellwise/io/detail/model/builder.hpp>
-#include <cellwise/io/detail/model/cell_values.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
 #include <cellwise/io/detail/text/decimal.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>

@@ -21,7 +21,7 @@ namespace cellwise::io::detail {
 
 /// A label as a message shows it: a number as it is, and a name in quotes.
 inline std::string quote_label(std::string_view label) {
-    return !label.empty() && all_digits(label) ? std::string(label) : quote(label);
+    return is_whole_number(label) ? std::string(label) : quote(label);
 }
 
 /// A plainly written number below `first_name` is its own id, and takes no memory. Any other label is a name.

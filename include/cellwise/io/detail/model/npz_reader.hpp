@@ -277,7 +277,6 @@ private:
 
     /// Checks the probabilities, and scales them to sum to 1.
     void normalise(NpzRow& row) const {
-        constexpr double rounding = 1e-12; // as in `ModelBuilder`, so that every format gives the same model
         if (row.probabilities.empty()) {
             fail({place(row, ':'), " is all zeros. A terminal state leads to itself with a reward of 0, and an action ",
                   "that is not available has ", options_.minimize ? "a cost of inf" : "a reward of -inf"});
@@ -285,16 +284,16 @@ private:
         double sum = 0.0;
         for (std::size_t i = 0; i < row.probabilities.size(); ++i) {
             const double probability = row.probabilities[i];
-            if (!cellwise::detail::is_probability(probability / (1.0 + options_.tolerance + rounding))) {
+            if (!cellwise::detail::is_probability(probability / (1.0 + options_.tolerance + sum_rounding))) {
                 fail({place(row, row.next_states[i]), " must be between 0 and 1, not ", probability});
             }
             sum += probability;
         }
-        if (std::abs(sum - 1.0) > options_.tolerance + rounding) {
+        if (std::abs(sum - 1.0) > options_.tolerance + sum_rounding) {
             fail({place(row, ':'), " sums to ", sum, ", which is more than ", options_.tolerance,
                   " from 1. For rounded probabilities, raise ModelOptions::tolerance"});
         }
-        if (std::abs(sum - 1.0) > rounding) {
+        if (std::abs(sum - 1.0) > sum_rounding) {
             for (double& probability : row.probabilities) {
                 probability /= sum;
             }

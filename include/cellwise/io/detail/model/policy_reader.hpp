@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cellwise/detail/error.hpp>
+#include <cellwise/io/detail/model/builder.hpp>
 #include <cellwise/io/detail/model/csv_header.hpp>
-#include <cellwise/io/detail/model/csv_records.hpp>
 #include <cellwise/io/detail/model/label_table.hpp>
 #include <cellwise/io/detail/model/words.hpp>
+#include <cellwise/io/detail/text/csv_records.hpp>
 #include <cellwise/io/labelled_model.hpp>
 #include <cellwise/io/limits.hpp>
 #include <cellwise/io/model_options.hpp>
@@ -210,8 +211,7 @@ private:
                 }
                 sum += last->probability;
             }
-            constexpr double rounding = 1e-12; // far more than the error of a sum
-            if (sum == 0.0 || (probability_ != absent && !(std::abs(sum - 1.0) <= options_.tolerance + rounding))) {
+            if (sum == 0.0 || (probability_ != absent && !(std::abs(sum - 1.0) <= options_.tolerance + sum_rounding))) {
                 fail(first->line, {name(first->state), ": the probabilities sum to ", sum, ", not 1"});
             }
             std::for_each(first, last, [&](PolicyChoice& choice) { choice.probability /= sum; });

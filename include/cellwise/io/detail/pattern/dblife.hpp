@@ -27,7 +27,7 @@ inline bool looks_like_dblife(std::string_view first, Lines rest) {
             beyond_plaintext = true;
         } else if (!starts_with_marker(line)) {
             for (const char c : line) {
-                const bool digit = c >= '0' && c <= '9';
+                const bool digit = is_digit(c);
                 if (!digit && c != '.' && c != 'O') {
                     return false;
                 }

@@ -30,18 +30,13 @@ inline std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-/// Whether `text` is one or more decimal digits and nothing else.
-inline bool is_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 /// Whether `text` starts with a digit or a sign.
 inline bool starts_like_number(std::string_view text) { return text.substr(0, 1).find_first_of("+-0123456789") == 0; }
 
 /// Whether `text` is two whole numbers and nothing else.
 inline bool is_number_pair(std::string_view text) {
     const auto is_number = [](std::string_view word) {
-        return is_digits(word.substr(word.starts_with('+') || word.starts_with('-') ? 1 : 0));
+        return is_whole_number(word.substr(word.starts_with('+') || word.starts_with('-') ? 1 : 0));
     };
     const std::string_view first = take_word(text);
     const std::string_view second = take_word(text);
@@ -209,7 +204,7 @@ public:
     void set_generation(std::string_view number) {
         std::string digits(number.substr(number.starts_with('+') ? 1 : 0));
         std::erase(digits, ',');
-        if (!is_digits(digits)) {
+        if (!is_whole_number(digits)) {
             fail(number, {"expected the generation as a whole number, not ", quote(number)});
         }
         file_.generation = 0;

@@ -90,7 +90,7 @@ public:
                     in_->fail_squares();
                 }
                 highest_before = std::max<int>(highest_before, levels_.back());
-                const int level = line.front() >= '0' && line.front() <= '9' ? read_node(line) : read_leaf(line);
+                const int level = is_digit(line.front()) ? read_node(line) : read_leaf(line);
                 levels_.push_back(static_cast<std::uint8_t>(level));
                 last = line;
             }
@@ -111,7 +111,7 @@ private:
         }
         std::string number(trim(before_end_comment(line).substr(2)));
         std::erase(number, ',');
-        return is_digits(std::string_view(number).substr(number.starts_with('+') ? 1 : 0));
+        return is_whole_number(std::string_view(number).substr(number.starts_with('+') ? 1 : 0));
     }
 
     void read_marked_line(std::string_view line) {

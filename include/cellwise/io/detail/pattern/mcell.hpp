@@ -120,7 +120,7 @@ private:
     void read_runs(std::string_view line) {
         for (; !line.empty(); line.remove_prefix(1)) {
             const char c = line.front();
-            if (c >= '0' && c <= '9') {
+            if (is_digit(c)) {
                 runs_.add_digit(line);
             } else if (c == '.') {
                 runs_.skip_cells(line);

@@ -36,7 +36,7 @@ inline void read_plaintext_comment(PatternInput& in, std::string_view comment, P
     }
     if (const auto position = label == position_label ? PatternInput::position_if_any(value) : std::nullopt) {
         corner = *position;
-    } else if (label == generation_label && is_digits(value)) {
+    } else if (label == generation_label && is_whole_number(value)) {
         in.set_generation(value);
     } else {
         // Files that we have written can hold a loose label as a plain comment. So it stays a comment, yields to the

@@ -125,7 +125,7 @@ private:
                 runs_.add_cells(line, 1);
             } else if (c == 'b' || c == '.') {
                 runs_.skip_cells(line);
-            } else if (c >= '0' && c <= '9') {
+            } else if (is_digit(c)) {
                 runs_.add_digit(line);
             } else if (c == '$') {
                 runs_.end_rows(line);

@@ -17,11 +17,21 @@
 
 namespace cellwise::io::detail {
 
-/// Reads what follows the colon in a rule. A size of 0 means no limit, so `T0,0` and `P0,0` give no bounds at all.
-/// `refuse(why)` must throw.
-template <class Refuse>
-std::optional<Bounds> parse_bounds(std::string_view suffix, Refuse refuse) {
-    const std::string text = lower_case(trim(suffix));
+/// The rule in text such as "B3/S23:T30,20".
+inline std::string_view without_suffix(std::string_view text) { return trim(text.substr(0, text.find(':'))); }
+
+/// The grid in such text, if it has one. A size of 0 means no limit, so `T0,0` and `P0,0` give no bounds at all. Throws
+/// `std::invalid_argument` for a suffix that is malformed or not supported.
+inline std::optional<Bounds> suffix_bounds(std::string_view rule) {
+    const std::size_t colon = rule.find(':');
+    if (colon == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto refuse = [rule](const char* why) {
+        cellwise::detail::fail(
+            {"rule ", quote(rule), " ", why, "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
+    };
+    const std::string text = lower_case(trim(rule.substr(colon + 1)));
     const char kind = text.empty() ? ' ' : text[0];
     if (kind == 'k' || kind == 'c' || kind == 's') {
         refuse(kind == 'k' ? "is on a Klein bottle" : kind == 'c' ? "is on a cross-surface" : "is on a sphere");
@@ -49,21 +59,6 @@ std::optional<Bounds> parse_bounds(std::string_view suffix, Refuse refuse) {
         refuse("has a zero size, which means an endless tube or strip");
     }
     return Bounds{{rows, cols}, kind == 't'};
-}
-
-/// The rule in text such as "B3/S23:T30,20".
-inline std::string_view without_suffix(std::string_view text) { return trim(text.substr(0, text.find(':'))); }
-
-/// The grid in such text. Throws `std::invalid_argument`.
-inline std::optional<Bounds> suffix_bounds(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos) {
-        return std::nullopt;
-    }
-    return parse_bounds(text.substr(colon + 1), [text](const char* why) {
-        cellwise::detail::fail(
-            {"rule ", quote(text), " ", why, "; only a torus such as :T30,20 or a plane such as :P30,20 is supported"});
-    });
 }
 
 /// The rules that a reader accepts. Both functions take a rule without its suffix, and throw `std::invalid_argument` to

@@ -32,7 +32,7 @@ public:
         const auto digit = static_cast<std::uint64_t>(at.front() - '0');
         if (count_ == 0) {
             count_text_ = at;
-            if (digit == 0 && (at.size() == 1 || at[1] < '0' || at[1] > '9')) {
+            if (digit == 0 && (at.size() == 1 || !is_digit(at[1]))) {
                 in_->fail(at, {"a run count cannot be 0"});
             }
         } else if (count_ > side_ / 10) {

@@ -123,7 +123,7 @@ private:
     }
 
     [[nodiscard]] std::uint32_t read_state(std::string_view word) const {
-        if (word[0] < '0' || word[0] > '9') {
+        if (!is_digit(word[0])) {
             section_.fail_at(word, {quote(word), " is neither a state nor a variable that has been declared"});
         }
         return section_.number(word, "a state", 0, table_.states - 1);

@@ -24,7 +24,7 @@ public:
     RuleTree read() {
         Section last_node = section_;
         while (const auto line = section_.next_line()) {
-            if (line->front() >= '0' && line->front() <= '9') {
+            if (is_digit(line->front())) {
                 read_node(*line);
                 last_node = section_;
             } else {

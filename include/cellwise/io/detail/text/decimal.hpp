@@ -1,6 +1,7 @@
 // Numbers as spreadsheets write them, read the same in any locale.
 #pragma once
 
+#include <cellwise/detail/error.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 
 #include <algorithm>
@@ -14,7 +15,6 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
 
 namespace cellwise::io::detail {
 
@@ -32,10 +32,13 @@ struct Decimal {
     }
 };
 
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-inline bool all_digits(std::string_view text) {
-    return std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
+/// Returns the decimal mark in a reader's options, where 0 means that the file decides. Throws
+/// `std::invalid_argument` for any other than '.' or ','.
+inline char checked_decimal_mark(char mark) {
+    if (mark != 0 && mark != '.' && mark != ',') {
+        cellwise::detail::fail({"the decimal mark must be '.' or ',', not ", quote({&mark, 1})});
+    }
+    return mark;
 }
 
 /// Takes the digits off the start of `text`, and returns how many. They are appended to `value`, which may wrap.

@@ -9,9 +9,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace cellwise::io::detail {
+
+/// Whether a file starts as a zip archive, an old Excel workbook or gzip does. A .xlsx or .ods is a zip archive.
+inline bool is_workbook_or_compressed(std::string_view bytes) {
+    return bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0") || bytes.starts_with("\x1f\x8b");
+}
 
 /// Returns UTF-8 with LF line ends, from UTF-8 or UTF-16 with LF, CRLF or CR. It removes a byte order mark and a DOS
 /// end-of-file mark. Line numbers stay as an editor shows them.
@@ -46,7 +50,17 @@ inline std::string decode_text(std::string text) {
 /// Whether `c` is an ASCII character that shows: not a space, and not a control character.
 inline bool is_visible(char c) { return c > ' ' && c <= '~'; }
 
-/// `trim`, by a search that costs more than most fields need.
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Whether `text` has no character but digits. It may be empty.
+inline bool all_digits(std::string_view text) {
+    return std::all_of(text.begin(), text.end(), [](char c) { return is_digit(c); });
+}
+
+/// Whether `text` is one or more digits, and nothing else.
+inline bool is_whole_number(std::string_view text) { return !text.empty() && all_digits(text); }
+
+/// The slow path of `trim`, for text that may start or end with a blank.
 inline std::string_view strip_blanks(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n\f\v";
     constexpr std::string_view no_break_space = "\xc2\xa0";

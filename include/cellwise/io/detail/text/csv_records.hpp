@@ -1,7 +1,7 @@
 // Splits decoded CSV text into records and fields.
 #pragma once
 
-#include <cellwise/io/detail/model/cell_values.hpp>
+#include <cellwise/io/detail/text/cell_values.hpp>
 #include <cellwise/io/detail/text/text.hpp>
 #include <cellwise/io/parse_error.hpp>
 
