@@ -3,7 +3,6 @@
 
 #include "life_editor/universe.hpp"
 
-#include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <utility>

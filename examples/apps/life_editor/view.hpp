@@ -6,8 +6,6 @@
 
 #include <cellwise/life/box.hpp>
 
-#include <cstdint>
-
 namespace editor {
 
 using support::Point;

@@ -83,7 +83,7 @@ struct Identity {
 
 /// When `identify` gives up.
 struct IdentifyOptions {
-    /// It must be at least the generation at which the pattern settles, plus twice its period.
+    /// On the plane, the generation at which the pattern settles, plus twice its period, is usually enough.
     std::uint64_t max_generations = 100'000;
     /// A pattern on the plane is unsettled once it has more live cells than this.
     std::uint64_t max_population = 1'000'000;

@@ -11,7 +11,6 @@
 #include <cellwise/life/pattern.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>

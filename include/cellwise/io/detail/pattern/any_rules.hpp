@@ -1,7 +1,6 @@
 // The rules that an `AnyPatternFile` may have.
 #pragma once
 
-#include <cellwise/io/detail/pattern/input.hpp>
 #include <cellwise/io/detail/pattern/rule_field.hpp>
 #include <cellwise/io/rule_file.hpp>
 #include <cellwise/life/any_rule.hpp>

@@ -4,9 +4,7 @@
 #include <cellwise/io/detail/pattern/input.hpp>
 #include <cellwise/io/detail/pattern/runs.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>

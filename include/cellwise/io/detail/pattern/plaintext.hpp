@@ -39,8 +39,8 @@ inline void read_plaintext_comment(PatternInput& in, std::string_view comment, P
     } else if (label == generation_label && is_whole_number(value)) {
         in.set_generation(value);
     } else {
-        // Files that we have written can hold a loose label as a plain comment. So it stays a comment, yields to the
-        // exact label, and is never refused.
+        // A file that this library wrote can hold a loose label as a plain comment. So it stays a comment, yields to
+        // the exact label, and is never refused.
         const std::string_view text = loosely_labelled_rule(comment).value_or("");
         const std::string_view rule = split_rule_remark(text).rule;
         if (!rule.empty() && !in.has_rule() && in.rules().supports(rule) && !is_prose(text, in.rules())) {

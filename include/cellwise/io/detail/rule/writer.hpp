@@ -15,7 +15,6 @@
 #include <string_view>
 #include <utility>
 #include <variant>
-#include <vector>
 
 namespace cellwise::io::detail::rule_format {
 

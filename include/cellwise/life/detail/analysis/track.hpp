@@ -5,7 +5,6 @@
 #include <cellwise/life/detail/analysis/cell_list.hpp>
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <numeric>

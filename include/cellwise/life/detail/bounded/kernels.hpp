@@ -9,7 +9,6 @@
 #include <cellwise/life/detail/bounded/wide_sweep.hpp>
 
 #include <cstdint>
-#include <utility>
 
 namespace cellwise::life::detail {
 

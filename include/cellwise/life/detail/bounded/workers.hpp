@@ -14,7 +14,7 @@ namespace cellwise::life::detail {
 
 using cellwise::detail::Team;
 
-/// Work is counted in words times generations.
+/// The caller picks the unit of work: words times generations on a `BitGrid`, and cells on a grid of bytes.
 class Workers {
 public:
     /// `work_for_a_thread` is the least that is worth the cost of waking another thread.

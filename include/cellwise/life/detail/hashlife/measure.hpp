@@ -8,7 +8,6 @@
 #include <cellwise/life/detail/hashlife/store.hpp>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>

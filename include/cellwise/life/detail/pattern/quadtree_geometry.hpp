@@ -6,7 +6,6 @@
 #include <cellwise/life/detail/pattern/quadtree.hpp>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>

@@ -5,7 +5,6 @@
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/execution/kernel.hpp>
 
-#include <cstddef>
 #include <cstdint>
 
 namespace cellwise::life::detail {

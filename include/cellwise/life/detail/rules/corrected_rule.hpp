@@ -11,7 +11,6 @@
 #include <cellwise/life/detail/rules/two_state_table.hpp>
 #include <cellwise/life/rule.hpp>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
