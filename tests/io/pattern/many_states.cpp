@@ -145,6 +145,19 @@ TEST_CASE("an MCell file has a rule, runs of states, and a board on which they a
     CHECK(history.pattern == rows_of_states({{1, 2, 5, 3, 4}}));
 }
 
+TEST_CASE("blanks before an MCell file's cells move them as in Golly, but never off the board") {
+    const auto read = [](const std::string& runs) {
+        return cw::io::parse_pattern("#MCell\n#BOARD 10x10\n#L " + runs).pattern;
+    };
+    const cw::life::Pattern blinker("OOO");
+    CHECK(read("3A") == blinker.translated({0, -1}));
+    CHECK(read("4$3A") == blinker.translated({4, -1}));
+    CHECK(read("2$2.3A") == blinker.translated({2, 1}));
+    CHECK(read("5$3A") == read("3A"));
+    CHECK(read("$4.3A") == read("3A"));
+    CHECK(read("20$").empty());
+}
+
 TEST_CASE("the states in MCell's game Life are ages, and all of them are live") {
     const std::string aged = "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .A$2.B$3H\n";
     const cw::life::Pattern glider(".O./..O/OOO");

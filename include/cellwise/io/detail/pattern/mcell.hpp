@@ -34,11 +34,16 @@ public:
         if (!board_) {
             return runs_.finish({});
         }
-        // The runs start in the board's corner, and then move by half of the room that their bounding box leaves.
         in_->set_bounds({*board_, wraps_});
-        const Cells cells = runs_.finish(grid_corner(*board_));
-        const Extent size = cells.bounding_box().extent;
-        return cells.translated({(board_->rows - size.rows + 1) / 2, (board_->cols - size.cols + 1) / 2});
+        const Position corner = grid_corner(*board_);
+        const Cells cells = runs_.finish(corner);
+        // As in Golly, the runs start in the board's corner, and then move by half of the room that their bounding box
+        // leaves. Blank rows or columns before the first cell can push them over the edge, where Golly loses them. So
+        // in that case those blanks are left out.
+        const life::Box box = cells.bounding_box();
+        const Offset half_room{(board_->rows - box.extent.rows + 1) / 2, (board_->cols - box.extent.cols + 1) / 2};
+        const bool fits = lies_within({box.corner + half_room, box.extent}, *board_);
+        return cells.translated(fits ? half_room : half_room + (corner - box.corner));
     }
 
 private:
