@@ -65,6 +65,8 @@ refuses 'a cost of inf with --minimize' mdp_solve named.csv --minimize
 # A label stays text, in a CSV, a spreadsheet and a terminal.
 printf '%s\n' $columns '"a,""b""",=1+1,-1,1,2' $'\e[2J,caf\xe9,-1,1,3' >awkward.csv
 prints $'-1,0,\n\\x1b[2J,3,caf\\xe9\n"a,""b""",2,\'=1+1' mdp_solve awkward.csv --horizon 1
+printf '{" =1+1": {"go": [[1, " =1+1", 2, true]]}}' >padded.json
+prints "' =1+1,2,go" mdp_solve padded.json --horizon 1
 
 printf 'from;move;to;p;cost;last\n1;1;1;1;1.250;TRUE\n1;2;1;1;Inf;NA\n' >other.csv
 named=(--minimize --state-column from --action-column move --next-state-column to --probability-column p --reward-column cost)

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <string>
 
 namespace mdp_solve {
@@ -13,7 +14,9 @@ namespace mdp_solve {
 inline std::string harmless(const std::string& label) {
     // Bytes are escaped and not replaced, so that different labels still look different.
     const bool escape = cellwise::io::printable(label) != label;
-    const bool formula = label.find_first_of("=+-@") == 0 && label.find_first_not_of("0123456789.", 1) != label.npos;
+    const std::size_t first = label.find_first_not_of(' '); // A spreadsheet may trim a cell before it reads it.
+    const bool formula = first != label.npos && label.find_first_of("=+-@") == first &&
+                         label.find_first_not_of("0123456789.", first + 1) != label.npos;
     std::string text = formula ? "'" : "";
     for (const char c : label) {
         const auto byte = static_cast<unsigned char>(c);
