@@ -1,7 +1,8 @@
 // Reads a rule in any notation.
 //
 // To add a family, write a reader that returns a `RuleData`, and call it from `read_notation`. If the family fits none
-// of the other forms, its form is a `RuleFunction`. Every engine, pattern file and program then runs it.
+// of the other forms, its form is a `RuleFunction`. Every engine, pattern file and program then runs it. A `Notation`
+// of its own, in rule_text.hpp, is needed only for error messages to name it.
 #pragma once
 
 #include <cellwise/life/detail/rules/built_in.hpp>
