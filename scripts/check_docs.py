@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# The pages that list names. A word in a page on a format or a program makes no name public.
+REFERENCE = "\n".join(text for page in PAGES if (text := page.read_text()).startswith("# Reference: "))
 GALLERY_BYTES = 1_000_000
 TYPE = r"(?:class|struct|concept|using|enum class) (\w+)"
 FUNCTION_OR_CONSTANT = r"(?!template|static_assert)[\w\[][^(=]*[ &*](\w+)(?:\(| =)"
@@ -55,18 +57,17 @@ def public_names(header: Path) -> Iterator[str]:
 
 
 def unlisted_names() -> Iterator[str]:
-    listed = set(re.findall(r"\w+", " ".join(page.read_text() for page in (ROOT / "docs/reference").glob("*.md"))))
+    listed = set(re.findall(r"\w+", REFERENCE))
     for header in sorted((ROOT / "include").rglob("*.hpp")):
         for name in sorted(set(public_names(header)) - listed):
-            yield f"{header.relative_to(ROOT)}: {name} is public, but docs/reference/ does not list it"
+            yield f"{header.relative_to(ROOT)}: {name} is public, but no page titled 'Reference: ...' lists it"
 
 
 def misordered_options() -> Iterator[str]:
-    reference = "\n".join(page.read_text() for page in (ROOT / "docs/reference").glob("*.md"))
     for header in sorted((ROOT / "include").rglob("*.hpp")):
         for name, body in re.findall(r"^struct (\w+Options|Limits) \{\n(.*?)^\};", header.read_text(), re.M | re.S):
             declared = re.findall(r"^    [\w:][\w:<>, ]* (\w+)(?:\{\}| = .*);", body, re.M)
-            table = re.search(rf"^\| `(?:io::)?{name}` \| Type \|.*\n.*\n((?:\|.*\n)+)", reference, re.M)
+            table = re.search(rf"^\| `(?:io::)?{name}` \| Type \|.*\n.*\n((?:\|.*\n)+)", REFERENCE, re.M)
             if not table or re.findall(r"^\| `(\w+)`", table[1], re.M) != declared:
                 yield f"docs/reference/ needs a table of {name}, with types, in this order: {', '.join(declared)}"
 

@@ -1,4 +1,4 @@
-// The code of docs/spaces.md: walks on lattices, on a graph, and in a space of your own.
+// The code of docs/walks.md: walks on lattices, on a graph, and in a space of your own.
 #include <cellwise/io/csv.hpp>
 #include <cellwise/mdp/solve.hpp>
 #include <cellwise/walk.hpp>

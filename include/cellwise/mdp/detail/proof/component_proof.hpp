@@ -1,4 +1,4 @@
-// Corrects a component's values, and proves a bound on each one's error. docs/proof.md gives the argument.
+// Corrects a component's values, and proves a bound on each one's error. docs/reference/proof.md gives the argument.
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>

@@ -1,5 +1,5 @@
 // The problem that the exact solver works on, and the two checks that prove its bounds. It always maximises, over the
-// rows that are allowed. A row is one action of one state. docs/proof.md gives the argument.
+// rows that are allowed. A row is one action of one state. docs/reference/proof.md gives the argument.
 #pragma once
 
 #include <cellwise/mdp/detail/graph/end_components.hpp>
