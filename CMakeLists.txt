@@ -10,6 +10,7 @@ project(cellwise VERSION ${cellwise_version} LANGUAGES CXX
 option(CELLWISE_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(CELLWISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CELLWISE_BENCHMARKS "Build the benchmarks" OFF)
+option(CELLWISE_MPI "Include the examples, tests and benchmarks that need MPI" OFF)
 option(CELLWISE_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CELLWISE_QUICK_BUILD "Optimise the tests and the small examples less, so that they build sooner" ON)
 option(CELLWISE_WERROR "Treat warnings in our own programs as errors" OFF)
@@ -44,6 +45,12 @@ foreach(component IN LISTS cellwise_io_components)
         target_link_libraries(cellwise_io_all INTERFACE cellwise_io_${component})
     endif()
 endforeach()
+
+# MPI is slow to find, so that is left to a project that wants it: find_package(MPI), before adding this folder.
+add_library(cellwise_mpi INTERFACE)
+add_library(cellwise::mpi ALIAS cellwise_mpi)
+set_target_properties(cellwise_mpi PROPERTIES EXPORT_NAME mpi)
+target_link_libraries(cellwise_mpi INTERFACE cellwise MPI::MPI_CXX)
 
 if(CELLWISE_INSTALL)
     include(cmake/install.cmake)

@@ -68,6 +68,14 @@ elseif(NOT CMAKE_DISABLE_FIND_PACKAGE_libzip)
     cellwise_check_found(found "the reading of .npz files" libzip)
 endif()
 
+# MPI is optional too. Our programs use only its C interface.
+set(MPI_FOUND FALSE)
+if(CELLWISE_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI 3 QUIET COMPONENTS CXX)
+    cellwise_check_found(found "the MPI programs and tests" MPI)
+endif()
+
 # cellwise_add_if_found(<folder> <packages>...): installing the library needs Boost alone, so the rest is optional.
 function(cellwise_add_if_found folder)
     cellwise_check_found(found ${folder}/ ${ARGN})

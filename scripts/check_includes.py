@@ -20,6 +20,7 @@ MAY_INCLUDE = {
     "mdp": BASE | {"mdp"},
     "cellwise": CORE,
     "io": CORE | {"io"},
+    "mpi": CORE | {"io", "mpi"},  # io, for the safe replacement of a checkpoint
 }
 # The core never prints or reads files.
 NOT_IN_CORE = {"iostream", "fstream", "cstdio", "filesystem"}

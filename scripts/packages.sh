@@ -21,6 +21,8 @@ has_package() {
         doctest-dev) has_header doctest/doctest.h ;;
         libbenchmark-dev) has_header benchmark/benchmark.h ;;
         libeigen3-dev) has_header eigen3/Eigen/Sparse ;;
+        mpi-default-dev) has_command mpicxx ;;
+        mpi-default-bin) has_command mpiexec ;;
         golly) has_command bgolly ;;
         time) type -P time >/dev/null ;;
         xvfb) has_command Xvfb ;;

@@ -29,6 +29,8 @@ void add_side_by_side(const std::string& name, double items, std::function<void(
 /// How far the process's resident memory rose while `job` ran.
 double peak_bytes(const std::function<void()>& job);
 
+std::string cpu_name();
+
 /// What a shell command prints on stdout. Ends the program with a failure if the command fails.
 std::string output_of(const std::string& command);
 

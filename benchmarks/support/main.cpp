@@ -6,8 +6,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
-#include <fstream>
 #include <future>
 #include <map>
 #include <utility>
@@ -59,15 +57,6 @@ private:
     std::map<std::string, double> rates_;
 };
 
-std::string cpu_name() {
-    std::map<std::string, std::string> facts;
-    std::ifstream info("/proc/cpuinfo");
-    for (std::string line; std::getline(info, line) && !line.empty();) {
-        facts[line.substr(0, line.find_first_of("\t:"))] = line.substr(std::min(line.find(':') + 2, line.size()));
-    }
-    return facts["model name"] + " (family " + facts["cpu family"] + ", model " + facts["model"] + ")";
-}
-
 } // namespace
 
 benchmark::internal::Benchmark* add(const std::string& name, std::function<void(benchmark::State&)> run) {
@@ -114,13 +103,6 @@ void compare(const std::string& title, const std::string& ours, const std::strin
 }
 
 void after_run(std::function<void()> report) { reports.push_back(std::move(report)); }
-
-void require_same(bool same, const std::string& what) {
-    if (!same) {
-        std::fprintf(stderr, "the answers differ: %s\n", what.c_str());
-        std::exit(1);
-    }
-}
 
 cellwise::Kernel target_kernel() {
     const cellwise::Kernel best = cellwise::best_kernel();

@@ -13,13 +13,16 @@
 
 namespace bench {
 
-/// Number `index` of the SplitMix64 stream, as a fraction in [0, 1).
-inline double scatter(std::uint64_t index) {
+/// Number `index` of the SplitMix64 stream.
+inline std::uint64_t scattered_bits(std::uint64_t index) {
     std::uint64_t z = (index + 1) * 0x9e37'79b9'7f4a'7c15;
     z = (z ^ (z >> 30)) * 0xbf58'476d'1ce4'e5b9;
     z = (z ^ (z >> 27)) * 0x94d0'49bb'1331'11eb;
-    return static_cast<double>((z ^ (z >> 31)) >> 11) * 0x1p-53;
+    return z ^ (z >> 31);
 }
+
+/// The same as a fraction in [0, 1).
+inline double scatter(std::uint64_t index) { return static_cast<double>(scattered_bits(index) >> 11) * 0x1p-53; }
 
 /// Ten actions, each with a random reward and ten random next states.
 struct RandomModel {

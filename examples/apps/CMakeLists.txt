@@ -82,9 +82,16 @@ cellwise_app(life_editor cellwise_editor)
 cellwise_app(life_hunt cellwise_compiled cellwise_engines)
 cellwise_app(life_run cellwise_compiled cellwise_engines)
 
-# Its files are compiled as one. Most of it is readers, which run as fast at -O1, and the solver is optimised apart.
+# All of mdp_solve but its main(). Most of it is readers, which run as fast at -O1, and the solver is optimised apart.
 file(GLOB sources CONFIGURE_DEPENDS mdp_solve/*.cpp)
-cellwise_program(mdp_solve bin mdp_solve mdp_solve.cpp ${sources})
-target_link_libraries(mdp_solve PRIVATE cellwise_solver cellwise_npz cellwise_support)
-cellwise_build_quickly(mdp_solve -O1)
-set_target_properties(mdp_solve PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_library(cellwise_mdp_solve STATIC ${sources})
+target_link_libraries(cellwise_mdp_solve PUBLIC cellwise_solver cellwise_npz cellwise_support)
+cellwise_build_quickly(cellwise_mdp_solve -O1)
+set_target_properties(cellwise_mdp_solve PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+cellwise_app(mdp_solve cellwise_mdp_solve)
+
+if(MPI_FOUND)
+    cellwise_app(trainer_stats_mpi cellwise::mpi cellwise_compiled)
+    cellwise_app(life_run_mpi cellwise::mpi cellwise_compiled)
+    cellwise_app(mdp_solve_mpi cellwise::mpi cellwise_mdp_solve)
+endif()

@@ -1,6 +1,7 @@
 // Runs a pattern: on a bounded board if its rule has a :T or :P suffix, and otherwise on the unbounded plane.
 #include "life_run/identity.hpp"
 #include "life_run/plane_animation.hpp"
+#include "life_run/shared.hpp"
 #include "support/compiled/analysis.hpp"
 #include "support/compiled/images.hpp"
 #include "support/compiled/pattern_file.hpp"
@@ -12,10 +13,6 @@
 #include "support/output_file.hpp"
 #include "support/program.hpp"
 #include "support/progress_line.hpp"
-
-#include <cellwise/io/printable.hpp>
-#include <cellwise/life/apgcode.hpp>
-#include <cellwise/life/catalogue.hpp>
 
 #include <fmt/format.h>
 
@@ -29,7 +26,6 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <system_error>
 #include <utility>
 
 namespace cw = cellwise;
@@ -42,11 +38,9 @@ constexpr std::uint64_t usual_megabytes = 1024;
 constexpr std::uint64_t most_megabytes = 1 << 24;
 
 struct Job {
-    std::string input;
+    life_run::Input input;
     std::uint64_t generations = 0;
     bool identify = false;
-    std::optional<std::string> rule;
-    std::optional<std::string> rule_folder;
     cw::Threads threads;
     std::optional<std::uint64_t> megabytes;
     std::optional<std::string> output;
@@ -94,46 +88,6 @@ cw::io::Limits file_limits(const Job& job) {
     return limits;
 }
 
-/// The file that the input names or, if there is none, the built-in pattern or the apgcode.
-cw::io::AnyPatternFile load(const Job& job) {
-    cw::io::ReadAnyPatternOptions options{.rule = job.rule, .limits = file_limits(job)};
-    if (job.rule_folder) {
-        options.rule_folders = {*job.rule_folder};
-    }
-    try {
-        return compiled::read_any_pattern(job.input, options);
-    } catch (const std::invalid_argument& refused) {
-        throw support::BadFlag(fmt::format("--rule: {}", refused.what()));
-    } catch (const std::system_error& unread) {
-        if (unread.code() != std::errc::no_such_file_or_directory && unread.code() != std::errc::is_a_directory) {
-            throw;
-        }
-        cw::io::AnyPatternFile built_in;
-        try {
-            const bool is_code = job.input.starts_with('x') && job.input.find('_') != std::string::npos;
-            built_in.pattern = is_code ? cw::life::from_apgcode(job.input) : cw::life::named_pattern(job.input);
-        } catch (const std::invalid_argument& unknown) {
-            throw std::invalid_argument(fmt::format("{}, and {}", unread.what(), unknown.what()));
-        }
-        // Read as a file in the current folder would be, so that --rule applies to it in the same way.
-        options.rule_folders.insert(options.rule_folders.begin(), ".");
-        return compiled::parse_any_pattern(compiled::format_pattern(built_in, {}), options);
-    }
-}
-
-/// A comment such as "Rule: see the notes" is not an error, but the user should know that it has had no effect.
-void warn_of_unused_rule(const cw::io::AnyPatternFile& file) {
-    for (const std::string& comment : file.comments) {
-        const std::size_t start = comment.find_first_not_of(' ');
-        const std::string label = start == std::string::npos ? "" : comment.substr(start, std::size("Rule:") - 1);
-        if ((label == "Rule:" || label == "rule:" || label == "RULE:") && comment.find("B3/S23") == std::string::npos) {
-            fmt::print(stderr, "life_run: running B3/S23, whatever the comment \"{}\" says; --rule gives another\n",
-                       cw::io::printable(comment));
-            return;
-        }
-    }
-}
-
 /// Calls `advance` once for all the generations. For a GIF it divides them among several calls, and calls `frame`
 /// before the first and after each.
 void run(const Job& job, auto advance, auto frame) {
@@ -157,8 +111,8 @@ void run(const Job& job, auto advance, auto frame) {
 
 /// Throws unless there is memory for that many boards of the file's size.
 void require_boards(const Job& job, const cw::io::AnyPatternFile& file, int boards) {
-    // Each figure is for the board, the stepper's buffers, and a pattern of its cells.
-    const double bits_per_cell = support::runs_on_bits(file.rule) ? 2.2 : 32;
+    const double bits_per_cell =
+        support::runs_on_bits(file.rule) ? life_run::bits_for_a_bit : life_run::bits_for_a_byte;
     const cw::Extent extent = file.bounds->extent;
     const double bytes = support::grid_bytes(extent, (bits_per_cell + boards - 1) / 8);
     support::require_memory(bytes, "the " + to_string(extent) + " board");
@@ -226,16 +180,6 @@ void run_on_plane(const Job& job, cw::io::AnyPatternFile& file, Failures& failur
     file.pattern = compiled::states(plane);
 }
 
-void print_result(const cw::io::AnyPatternFile& file) {
-    fmt::print("rule {}{}\n", to_string(file.rule), file.bounds ? to_string(*file.bounds) : "");
-    fmt::print("generation {}\n", generation_text(file));
-    if (!file.pattern.empty()) {
-        fmt::print("bounding box {}\n", to_string(file.pattern.bounding_box()));
-    }
-    fmt::print("population {}\n", file.pattern.population());
-    support::flush_output();
-}
-
 cw::life::Identity identify(const Job& job, const cw::io::AnyPatternFile& file) {
     if (!support::runs_on_bits(file.rule)) {
         throw std::invalid_argument(
@@ -255,10 +199,8 @@ cw::life::Identity identify(const Job& job, const cw::io::AnyPatternFile& file) 
 }
 
 void run_job(Job job) {
-    cw::io::AnyPatternFile file = load(job);
-    if (!job.rule && to_string(file.rule) == "B3/S23") {
-        warn_of_unused_rule(file);
-    }
+    cw::io::AnyPatternFile file = life_run::load(job.input, file_limits(job));
+    life_run::warn_of_unused_rule(job.input, file);
     if (job.identify) {
         const cw::life::Identity found = identify(job, file);
         print_identity(found, file.rule);
@@ -281,13 +223,11 @@ void run_job(Job job) {
     } else {
         run_on_plane(job, file, failures);
     }
-    // The file's own count becomes the offset, so the sum cannot overflow.
-    file.generation_offset = generation_text(file);
-    file.generation = job.generations;
+    life_run::add_generations(file, job.generations);
     if (job.output) {
         failures.attempt([&] { compiled::write_pattern(*job.output, file, {.limits = file_limits(job)}); });
     }
-    failures.attempt([&] { print_result(file); });
+    failures.attempt([&] { life_run::print_result(file, file.pattern.bounding_box(), file.pattern.population()); });
     failures.throw_if_any();
 }
 
@@ -300,24 +240,16 @@ int main(int argc, char** argv) {
     support::Program program(
         "life_run", "Runs a pattern of Life or another cellular automaton, and prints its population or what it is.\n"
                     "The population counts the cells that are not in state 0.");
-    program.option(
-        "FILE", job.input, support::text("FILE"),
-        "RLE, plaintext, dblife, Life 1.05, Life 1.06, macrocell or MCell; or a name such as acorn or xq4_153");
+    life_run::describe(program, job.input);
     program.option("--generations", generations, support::count(0, std::uint64_t{1} << 62),
                    "How many to run, such as 100, 1e6 or 2^40");
     program.flag("--identify", job.identify,
                  "Runs until it repeats, or for at most --generations (100000), and says what it is");
     program.required_unless("--generations", "--identify");
-    program.option("--rule", job.rule, support::text("RULE"),
-                   "Replaces the file's, such as B36/S23, B2-a/S12, 345/2/4, WireWorld or B3/S23:T64,64. "
-                   "B3/S23 takes a LifeHistory pattern by its odd states");
-    program.option("--rules", job.rule_folder, support::folder(),
-                   "Where to look for NAME.rule, after the pattern's folder and before an installed Golly");
     program.option("--threads", job.threads, support::threads(), "For a bounded board; the plane uses one");
     program.option("--memory", job.megabytes, megabytes,
                    "Megabytes for the run (the plane's default is 1024); 2048 and up also admit larger files");
-    program.option("--output", job.output,
-                   support::output_file({".rle", ".cells", ".mc", ".rle.gz", ".cells.gz", ".mc.gz"}),
+    program.option("--output", job.output, support::output_file(life_run::output_extensions()),
                    "Saves the result as .rle, .cells or .mc, with or without .gz");
     program.option("--plot", job.plot, support::output_file({".png", ".gif"}),
                    "Draws the result as .png, or the whole run as .gif, in the rule's colours");

@@ -12,12 +12,14 @@ int main(int argc, char** argv) {
                              "Solves a Markov decision process with a proven error. It prints CSV,\n"
                              "state,value,action, and on stderr the method, iterations and bound.\n"
                              "A LABEL is a state, a label of a .lab or .drn file, or a list such as 5,7,11.");
-    mdp_solve::describe(program, flags);
+    mdp_solve::describe_discounted(program, flags);
+    mdp_solve::describe_others(program, flags);
+    mdp_solve::describe_reading(program, flags);
     return program.run(argc, argv, [&] {
         mdp_solve::check(flags);
         const mdp_solve::Problem problem = mdp_solve::read_problem(flags);
         support::ProgressLine progress("iteration");
-        const mdp_solve::Answer answer = mdp_solve::find_answer(problem, flags, progress);
+        const mdp_solve::Answer answer = mdp_solve::find_answer(problem, flags, progress.callback());
         progress.wipe();
         mdp_solve::report(problem, flags, answer);
     });

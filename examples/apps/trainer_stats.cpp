@@ -1,17 +1,14 @@
 // Where many wandering trainers catch their pokemon: on Python's stream, as an ensemble, or exactly.
-#include "support/compiled/images.hpp"
-#include "support/compiled/plots.hpp"
 #include "support/output_file.hpp"
 #include "support/program.hpp"
 #include "support/progress_line.hpp"
 #include "support/trainer.hpp"
+#include "trainer_stats/report.hpp"
 
 #include <cellwise/walk.hpp>
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -44,43 +41,6 @@ std::uint64_t run_one_simulation(cw::Grid<std::uint64_t>& counts, double prob, s
     return caught;
 }
 
-std::string show_count(std::uint64_t count) { return std::to_string(count); }
-std::string show_count(double expected) { return support::rounded(expected, 2); }
-
-/// `totals` is null for expected counts, which have no best or worst simulation.
-template <class Count>
-void report(const cw::Grid<Count>& counts, const walk::Tally* totals, const Flags& flags) {
-    const auto [least, most] = std::ranges::minmax(counts);
-    const Count total = std::accumulate(counts.begin(), counts.end(), Count{});
-    std::size_t width = 4;
-    for (const Count count : counts) {
-        width = std::max(width, show_count(count).size() + 1);
-    }
-    for (const cw::Position p : counts.extent().positions()) {
-        fmt::print("{}{:>{}}", p.col == 0 ? "\n" : "", show_count(counts[p]), width);
-    }
-    fmt::print("\n\nTotal pokemon caught is {}\n", show_count(total));
-    if (totals != nullptr) {
-        fmt::print("Minimum pokemon caught was {} in simulation {}\n", totals->least().value, totals->least().walk + 1);
-        fmt::print("Maximum pokemon caught was {} in simulation {}\n", totals->most().value, totals->most().walk + 1);
-    }
-    for (const auto& [extreme, count] : {std::pair("Max", most), std::pair("Min", least)}) {
-        fmt::print("{} number of pokemon caught on a space is {}", extreme, show_count(count));
-        if (total > 0) {
-            fmt::print(" which was {:.2f}% of all pokemon caught",
-                       100 * static_cast<double>(count) / static_cast<double>(total));
-        }
-        fmt::print("\n");
-    }
-    if (flags.plot) {
-        const cw::io::HeatMapOptions labels{.title = "Where the pokemon are caught",
-                                            .value_label = flags.exact ? "expected catches" : "catches"};
-        const bool png = support::has_extension(*flags.plot, ".png");
-        compiled::save_picture(*flags.plot,
-                               png ? compiled::heat_map_png(counts) : compiled::heat_map_svg(counts, labels));
-    }
-}
-
 void run_as_python(cw::Extent bounds, double prob, std::uint64_t simulations, const Flags& flags) {
     cw::PythonRandom rng(flags.seed.value_or(support::usual_seed(bounds)));
     cw::Grid<std::uint64_t> counts(bounds);
@@ -94,7 +54,7 @@ void run_as_python(cw::Extent bounds, double prob, std::uint64_t simulations, co
         }
     }
     progress.wipe();
-    report(counts, &totals, flags);
+    trainer_stats::report(counts, &totals, flags.plot);
 }
 
 void run_fast(const walk::Walker<>& trainer, std::uint64_t simulations, const Flags& flags) {
@@ -106,7 +66,7 @@ void run_fast(const walk::Walker<>& trainer, std::uint64_t simulations, const Fl
                                         .on_progress = progress.callback()};
     const auto [catches, totals] = walk::simulate(trainer, options, walk::Catches{}, walk::CatchesPerWalk{}).observers;
     progress.wipe();
-    report(catches.counts(), &totals, flags);
+    trainer_stats::report(catches.counts(), &totals, flags.plot);
 }
 
 void run_exactly(const walk::Walker<>& trainer, std::uint64_t simulations, const Flags& flags) {
@@ -116,7 +76,7 @@ void run_exactly(const walk::Walker<>& trainer, std::uint64_t simulations, const
         expected *= static_cast<double>(simulations);
     }
     progress.wipe();
-    report(catches, nullptr, flags);
+    trainer_stats::report(catches, nullptr, flags.plot);
 }
 
 void check(const Flags& flags) {

@@ -1,4 +1,4 @@
-# Sourced by the tests of the example programs, whose one argument is the folder of built programs.
+# Sourced by the tests of the example programs, whose first argument is the folder of built programs.
 # It puts those on PATH, sets $root and $data, and moves to an empty folder. The first failed check ends the test.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)

@@ -42,8 +42,8 @@ mdp::TabularModel chain_of(const mdp::TabularModel& model, const std::vector<std
 
 class Solver {
 public:
-    Solver(const Problem& problem, const Flags& flags, support::ProgressLine& progress)
-        : problem_(problem), flags_(flags), progress_(progress) {}
+    Solver(const Problem& problem, const Flags& flags, const cellwise::OnProgress& on_progress, const Solve& solve)
+        : problem_(problem), flags_(flags), on_progress_(on_progress), solve_(solve) {}
 
     Answer run() {
         flags_.textbook() ? iterate() : flags_.horizon ? plan() : prove();
@@ -60,7 +60,7 @@ private:
         options.gamma = flags_.gamma;
         options.minimize = flags_.minimize;
         options.threads = flags_.threads;
-        options.on_progress = progress_.callback();
+        options.on_progress = on_progress_;
         if constexpr (requires { options.max_iterations; }) {
             options.max_iterations = flags_.max_iterations.value_or(options.max_iterations);
         }
@@ -90,6 +90,7 @@ private:
         if (!flags_.average) {
             return flags_.reach     ? mdp::reach_avoid_probability(model, problem_.targets, problem_.avoided, options)
                    : flags_.cost_to ? mdp::cost_to_reach(model, problem_.targets, options)
+                   : solve_         ? solve_(model, options)
                                     : mdp::solve(model, options);
         }
         mdp::AverageSolution found = mdp::solve_average(model, options);
@@ -181,15 +182,17 @@ private:
 
     const Problem& problem_;
     const Flags& flags_;
-    support::ProgressLine& progress_;
+    const cellwise::OnProgress& on_progress_;
+    const Solve& solve_;
     mdp::TabularModel made_;
     Answer answer_;
 };
 
 } // namespace
 
-Answer find_answer(const Problem& problem, const Flags& flags, support::ProgressLine& progress) {
-    return Solver(problem, flags, progress).run();
+Answer find_answer(const Problem& problem, const Flags& flags, const cellwise::OnProgress& on_progress,
+                   const Solve& solve) {
+    return Solver(problem, flags, on_progress, solve).run();
 }
 
 } // namespace mdp_solve

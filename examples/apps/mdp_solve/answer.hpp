@@ -3,9 +3,12 @@
 
 #include "mdp_solve/flags.hpp"
 #include "mdp_solve/problem.hpp"
-#include "support/progress_line.hpp"
+
+#include <cellwise/mdp/solution.hpp>
+#include <cellwise/mdp/tabular_model.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -31,6 +34,11 @@ struct Answer {
     std::string failure{};
 };
 
-Answer find_answer(const Problem& problem, const Flags& flags, support::ProgressLine& progress);
+using Solve =
+    std::function<cellwise::mdp::Solution(const cellwise::mdp::TabularModel&, const cellwise::mdp::SolveOptions&)>;
+
+/// `solve`, if it is given, takes the place of `mdp::solve`.
+Answer find_answer(const Problem& problem, const Flags& flags, const cellwise::OnProgress& on_progress,
+                   const Solve& solve = {});
 
 } // namespace mdp_solve

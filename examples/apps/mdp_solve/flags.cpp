@@ -7,36 +7,21 @@
 
 namespace mdp_solve {
 
-void describe(support::Program& program, Flags& flags) {
+void describe_discounted(support::Program& program, Flags& flags) {
     program.option("FILE", flags.file, support::text("FILE"), "A model: .csv, .json, .tra, .drn or .npz");
     program.option("--gamma", flags.gamma, support::real(0, 1), "The discount");
     program.flag("--minimize", flags.minimize, "Seek the least, as when rewards are costs");
-    program.option("--horizon", flags.horizon, support::count(), "Plan for this many steps, and print the first");
-    program.flag("--average", flags.average, "Reward per step: prints state,gain,bias,action");
-    const auto label = support::text("LABEL");
-    program.option("--reach", flags.reach, label, "The probability of reaching these states");
-    program.option("--avoid", flags.avoid, label, "With --reach, states that must not come first");
-    program.option("--cost-to", flags.cost_to, label, "The expected cost of reaching these states");
-    program.option("--policy", flags.policy, support::text("FILE"), "Evaluate a CSV of state,action[,probability]");
-
     program.flag("--q-values", flags.q_values, "Print what each action of each state is worth");
     program.flag("--all-actions", flags.all_actions, "Print a row for each action that ties for best");
-    program.flag("--all-steps", flags.all_steps, "Print every step of --horizon");
-    program.option("--output", flags.output, support::output_file({".npy"}), "Also save the values, as .npy");
-    program.option("--output-policy", flags.output_policy, support::output_file({".npy"}),
-                   "Also save the actions, as .npy");
-
     program.option("--epsilon", flags.epsilon, support::positive(),
                    "The error to prove (default: the least that doubles allow)");
     program.option("--relative-epsilon", flags.relative_epsilon, support::real(0, 1),
                    "A further error, as a share of each value");
     program.option("--threads", flags.threads, support::threads(), "The most threads to use");
-    program.option("--method", flags.method, support::one_of({"auto", "value-iteration"}),
-                   "value-iteration is the textbook algorithm, which proves nothing");
-    program.option("--theta", flags.theta, support::real(0), "Where value-iteration stops (default 0.0001)");
-    program.option("--max-iterations", flags.max_iterations, support::count(1),
-                   "The most iterations (default 1000 for value-iteration)");
+    program.option("--max-iterations", flags.max_iterations, support::count(1), "The most iterations");
+}
 
+void describe_reading(support::Program& program, Flags& flags) {
     const auto name = support::text("NAME");
     program.option("--reward-structure", flags.reward_structure, name, "Which rewards of a .tra or .drn to use");
     program.option("--tolerance", flags.tolerance, support::real(0, 0.5),
@@ -49,6 +34,25 @@ void describe(support::Program& program, Flags& flags) {
     program.option("--probability-column", flags.probability_column, name, "Its heading for probability");
     program.option("--reward-column", flags.reward_column, name, "Its heading for reward");
     program.option("--done-column", flags.done_column, name, "Its heading for done");
+}
+
+void describe_others(support::Program& program, Flags& flags) {
+    program.option("--horizon", flags.horizon, support::count(), "Plan for this many steps, and print the first");
+    program.flag("--average", flags.average, "Reward per step: prints state,gain,bias,action");
+    const auto label = support::text("LABEL");
+    program.option("--reach", flags.reach, label, "The probability of reaching these states");
+    program.option("--avoid", flags.avoid, label, "With --reach, states that must not come first");
+    program.option("--cost-to", flags.cost_to, label, "The expected cost of reaching these states");
+    program.option("--policy", flags.policy, support::text("FILE"), "Evaluate a CSV of state,action[,probability]");
+
+    program.flag("--all-steps", flags.all_steps, "Print every step of --horizon");
+    program.option("--output", flags.output, support::output_file({".npy"}), "Also save the values, as .npy");
+    program.option("--output-policy", flags.output_policy, support::output_file({".npy"}),
+                   "Also save the actions, as .npy");
+
+    program.option("--method", flags.method, support::one_of({"auto", "value-iteration"}),
+                   "value-iteration is the textbook algorithm: no proof, and 1000 iterations by default");
+    program.option("--theta", flags.theta, support::real(0), "Where value-iteration stops (default 0.0001)");
 }
 
 void check(const Flags& flags) {

@@ -54,8 +54,10 @@ struct Flags {
     [[nodiscard]] bool textbook() const { return method == "value-iteration"; }
 };
 
-/// Lets `program` fill in `flags`.
-void describe(support::Program& program, Flags& flags);
+/// These let `program` fill in `flags`: those that a discounted solve needs, those for the file, and all the rest.
+void describe_discounted(support::Program& program, Flags& flags);
+void describe_reading(support::Program& program, Flags& flags);
+void describe_others(support::Program& program, Flags& flags);
 
 /// Throws `std::invalid_argument`, with the reason, for flags that do not go together.
 void check(const Flags& flags);

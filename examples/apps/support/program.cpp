@@ -60,7 +60,7 @@ bool Program::parse(int argc, char** argv) const {
             try {
                 flag.store(typed);
             } catch (const std::exception& error) {
-                throw std::invalid_argument(flag.name + ": " + error.what());
+                throw BadFlag(flag.name + ": " + error.what());
             }
         };
         if (flag.placeholder.empty()) {
@@ -93,27 +93,30 @@ int Program::report_error(std::string_view cause, int status) const {
 }
 
 int Program::run(int argc, char** argv, const std::function<void()>& body) const {
+    return run([&] {
+        if (parse(argc, argv)) {
+            body();
+        }
+    });
+}
+
+int Program::run(const std::function<void()>& body) const {
     // A closed pipe, or a file past its size limit, then fails a write and is reported like a full disk.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     constexpr int usage_error = 2;
-    int failure = usage_error;
     try {
-        const bool wanted = parse(argc, argv);
-        failure = EXIT_FAILURE;
-        if (wanted) {
-            body();
-        }
+        body();
         flush_output();
         return 0;
     } catch (const CLI::ParseError& error) {
-        return report_error(std::string(error.what()) + " (see --help)", failure);
+        return report_error(std::string(error.what()) + " (see --help)", usage_error);
     } catch (const BadFlag& error) {
         return report_error(error.what(), usage_error);
     } catch (const std::bad_alloc&) {
-        return report_error("there is not enough memory for this job", failure);
+        return report_error("there is not enough memory for this job", EXIT_FAILURE);
     } catch (const std::exception& error) {
-        return report_error(error.what(), failure);
+        return report_error(error.what(), EXIT_FAILURE);
     }
 }
 

@@ -50,6 +50,9 @@ public:
     /// output could not be written. The cause goes to stderr.
     int run(int argc, char** argv, const std::function<void()>& body) const;
 
+    /// The same, once the flags have been read.
+    int run(const std::function<void()>& body) const;
+
 private:
     /// Takes what was typed for a flag.
     using Store = std::function<void(std::string_view)>;
