@@ -22,7 +22,6 @@
 #include <cellwise/walk/policy.hpp>
 #include <cellwise/walk/self_avoiding.hpp>
 #include <cellwise/walk/simulate.hpp>
-#include <cellwise/walk/sites.hpp>
 #include <cellwise/walk/space.hpp>
 #include <cellwise/walk/squared_displacement.hpp>
 #include <cellwise/walk/survival.hpp>

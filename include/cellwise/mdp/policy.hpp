@@ -20,6 +20,7 @@
 #include <vector>
 
 namespace cellwise::mdp {
+namespace detail {
 
 /// `policy[state][action]` is the probability of taking that action, as in a `std::vector<std::vector<double>>`.
 template <class P>
@@ -31,8 +32,6 @@ concept RandomisedPolicy = requires(const P& policy, std::size_t state) {
 /// An action for each state, as a `Solution` has it, or a `RandomisedPolicy`.
 template <class P>
 concept StationaryPolicy = std::convertible_to<const P&, std::span<const std::size_t>> || RandomisedPolicy<P>;
-
-namespace detail {
 
 /// Returns their sum. Throws `std::invalid_argument`, starting with `what()`, unless it is 1.
 template <std::invocable What>
@@ -130,14 +129,14 @@ inline Solution distribution_of(const TabularModel& chain, const std::vector<dou
 } // namespace detail
 
 /// The Markov chain that `policy` makes of the model: a model with one action in each state that has any. Any objective
-/// on it gives what the policy achieves. A randomised policy's products of probabilities are rounded to doubles, and
-/// bounds are for those. Throws `std::invalid_argument`, naming the state, for a bad model or a policy that does not
-/// fit it.
-template <Model M, StationaryPolicy P>
+/// on it gives what the policy achieves. `policy[state]` is an action or, in a randomised policy, a probability for
+/// each action. Those are multiplied by the model's in doubles, and bounds are for the rounded products. Throws
+/// `std::invalid_argument`, naming the state, for a bad model or a policy that does not fit it.
+template <Model M, detail::StationaryPolicy P>
 TabularModel policy_chain(const M& model, const P& policy) {
     detail::Heartbeat silent;
     detail::check_once(model, silent);
-    if constexpr (RandomisedPolicy<P>) {
+    if constexpr (detail::RandomisedPolicy<P>) {
         detail::check_length(std::size(policy), static_cast<std::size_t>(model.num_states()), "the policy");
         return TabularModel(detail::MixedPolicyModel<M, P>{model, policy});
     } else {
@@ -147,7 +146,7 @@ TabularModel policy_chain(const M& model, const P& policy) {
 }
 
 /// What a randomised policy earns from each state: `solve` on its `policy_chain`. The result's `policy` is empty.
-template <Model M, RandomisedPolicy P>
+template <Model M, detail::RandomisedPolicy P>
 Solution evaluate_policy(const M& model, const P& policy, const SolveOptions& options = {}) {
     return detail::without_policy(options,
                                   [&](const SolveOptions& own) { return solve(policy_chain(model, policy), own); });
@@ -156,7 +155,7 @@ Solution evaluate_policy(const M& model, const P& policy, const SolveOptions& op
 /// The share of its steps that `policy` spends in each state in the long run, as `values`, each within `error_bound`.
 /// `start` is a state, or a vector with a probability for each. A periodic chain gets its mean over a period, and an
 /// episode that ends stays in its last state. Throws as `policy_chain` and `solve` do, or if gamma is not 1.
-template <Model M, StationaryPolicy P, std::convertible_to<detail::Start> S>
+template <Model M, detail::StationaryPolicy P, std::convertible_to<detail::Start> S>
 Solution stationary_distribution(const M& model, const P& policy, const S& start, const SolveOptions& options = {}) {
     const TabularModel chain = policy_chain(model, policy);
     return detail::distribution_of(chain, detail::Start(start).over(chain.num_states()), options);
@@ -164,7 +163,7 @@ Solution stationary_distribution(const M& model, const P& policy, const S& start
 
 /// The same, from any start. Throws `std::invalid_argument` too if the chain can end or has several closed classes,
 /// since the start may then matter.
-template <Model M, StationaryPolicy P>
+template <Model M, detail::StationaryPolicy P>
 Solution stationary_distribution(const M& model, const P& policy, const SolveOptions& options = {}) {
     return detail::distribution_of(policy_chain(model, policy), {}, options);
 }
@@ -172,7 +171,7 @@ Solution stationary_distribution(const M& model, const P& policy, const SolveOpt
 /// How many steps `policy` is expected to begin in each state, from `start`, with step t counted gamma^t times. A
 /// terminal state counts once, and the next state of a `done` outcome does not count. At gamma = 1, a state that is
 /// visited for ever gets infinity, as part of a proven answer. Otherwise it is as `stationary_distribution`.
-template <Model M, StationaryPolicy P>
+template <Model M, detail::StationaryPolicy P>
 Solution expected_visits(const M& model, const P& policy, const detail::Start& start,
                          const SolveOptions& options = {}) {
     const TabularModel chain = policy_chain(model, policy);

@@ -74,13 +74,15 @@ struct ExpectationAt : Expectation {
     [[nodiscard]] double probability(const Site& site) const { return value(distribution, site); }
     [[nodiscard]] double visits_to(const Site& site) const { return value(visits, site); }
 
-    std::function<std::optional<std::size_t>(const Site&)> locate{};
-
 private:
+    friend Access;
+
     [[nodiscard]] double value(const Grid<double>& grid, const Site& site) const {
-        const std::optional<std::size_t> index = locate(site);
+        const std::optional<std::size_t> index = locate_(site);
         return index && *index < grid.size() ? grid.data()[*index] : 0.0;
     }
+
+    std::function<std::optional<std::size_t>(const Site&)> locate_; // a site's place in the grids, if it has one
 };
 
 } // namespace detail

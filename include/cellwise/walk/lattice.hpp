@@ -112,12 +112,6 @@ public:
         return inside || !bounded;
     }
 
-    [[nodiscard]] std::array<std::int64_t, D> sides() const
-        requires bounded
-    {
-        return sides_;
-    }
-
     /// The number of a site in the box, with the last coordinate changing fastest. Counts for each site are in that
     /// order. Throws `std::out_of_range` if it is outside.
     [[nodiscard]] std::size_t index(const Site& site) const

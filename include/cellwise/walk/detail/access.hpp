@@ -4,19 +4,17 @@
 #include <cellwise/detail/error.hpp>
 
 #include <memory>
-#include <tuple>
 #include <utility>
 
 namespace cellwise::walk::detail {
 
 using namespace cellwise::detail;
 
-/// Reads the private parts of a walker and its terrain.
+/// Reaches the private members of the public types.
 struct Access {
     static const auto& rules(const auto& walker) { return walker.rules_; }
     static const auto& grids(const auto& catch_probability) { return catch_probability.grids_; }
-    static auto parts(auto& sites) { return std::tie(sites.list_, sites.cells_, sites.test_); }
-    static auto start_parts(auto& starts) { return std::tie(starts.list_, starts.anywhere_, starts.draw_); }
+    static auto& locator(auto& expectation) { return expectation.locate_; }
 };
 
 /// For a member function that shares the body of its const twin.

@@ -24,14 +24,11 @@ public:
     Scenery(const S& where, WalkerOptions<Site> options)
         : space(where), walls(space, std::move(options.walls), "the walls"),
           targets(space, std::move(options.targets), "the targets"),
-          catch_probability(std::move(options.catch_probability)) {
-        auto [list, is_anywhere, draw] = Access::start_parts(options.starts);
-        if (list && list->empty()) {
+          catch_probability(std::move(options.catch_probability)), starts(std::move(options.starts.list)),
+          starts_anywhere(options.starts.is_anywhere), start_function(std::move(options.starts.draw)) {
+        if (options.starts.has_list && starts.empty()) {
             fail({"the list of starts is empty"});
         }
-        starts = std::move(list).value_or(std::vector<Site>{});
-        starts_anywhere = is_anywhere;
-        start_function = std::move(draw);
         if (starts_anywhere && !Traits::finite) {
             fail({"walks cannot start anywhere in a space that is not finite"});
         }
@@ -81,7 +78,7 @@ public:
     SiteSet<S> targets;
     CatchProbability catch_probability;
     std::vector<Site> starts;
-    bool starts_anywhere = false;
+    bool starts_anywhere;
     std::function<Site(Stream&)> start_function;
     std::uint64_t fingerprint = 0;
 

@@ -4,7 +4,7 @@
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/state_index.hpp>
 #include <cellwise/grid/bit_grid.hpp>
-#include <cellwise/walk/sites.hpp>
+#include <cellwise/walk/detail/given_sites.hpp>
 #include <cellwise/walk/space.hpp>
 
 #include <algorithm>
@@ -26,7 +26,7 @@ void describe_site([[maybe_unused]] const typename S::Site& site, [[maybe_unused
     }
 }
 
-/// It holds a bit for each site, or a list, or a predicate.
+/// Holds a bit for each site, or a list, or a predicate.
 template <Space S>
 class SiteSet {
     using Traits = SpaceTraits<S>;
@@ -39,10 +39,8 @@ public:
     SiteSet() = default;
 
     /// `what` names the set in errors.
-    SiteSet(const S& space, Sites<Site> given, const char* what) {
-        auto [list, cells, predicate] = Access::parts(given);
-        bits_ = std::move(cells);
-        test_ = std::move(predicate);
+    SiteSet(const S& space, GivenSites<Site, SiteRole::set> given, const char* what)
+        : bits_(std::move(given.cells)), test_(std::move(given.test)) {
         if (has_bits()) {
             check_same_extent(Traits::extent(space), bits_.extent(), what);
         }
@@ -51,7 +49,7 @@ public:
             print(bits_.words(row));
         }
         fingerprint_ = print(test_ != nullptr).value;
-        for (const Site& site : list) {
+        for (const Site& site : given.list) {
             Traits::check(space, site, "among the walls and targets,");
             if (const std::size_t before = listed_.states().size(); listed_.insert(site) == before) {
                 Fingerprint one;

@@ -71,7 +71,7 @@ public:
             result.visits.data()[index] = totals_[state].visits;
             result.catches.data()[index] = totals_[state].catches;
         }
-        result.locate = [numbers = Shared(std::move(numbers_)), space = rules_.space](const Site& site) {
+        Access::locator(result) = [numbers = Shared(std::move(numbers_)), space = rules_.space](const Site& site) {
             const std::optional<std::size_t> state = numbers->find(site);
             if constexpr (FiniteSpace<S>) {
                 return state ? std::optional(index_of(space, site)) : state;

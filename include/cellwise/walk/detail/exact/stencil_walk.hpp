@@ -101,7 +101,7 @@ public:
         for (double& catches : result.catches) {
             catches *= rules_.catch_grids != nullptr ? 1.0 : rules_.catch_everywhere;
         }
-        result.locate = [box = layout_.box, extent = layout_.extent()](const Site& site) {
+        Access::locator(result) = [box = layout_.box, extent = layout_.extent()](const Site& site) {
             return box.contains(site) ? std::optional(extent.index({box.row_of(site), site[last] - box.low[last]}))
                                       : std::nullopt;
         };
