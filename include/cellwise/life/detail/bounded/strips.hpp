@@ -5,11 +5,11 @@
 // Only the rows above and below a strip may have to come from another lane.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/grid/extent.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>
 #include <cellwise/life/detail/bounded/stencil.hpp>

@@ -4,8 +4,8 @@
 // copied are those that one band overwrites and another still needs.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/compiler.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/kernels.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/wide_sweep.hpp>

@@ -1,10 +1,10 @@
 // Divides a pass over a bounded board into tiles for the threads.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/assert.hpp>
 #include <cellwise/grid/bit_grid.hpp>
 #include <cellwise/life/detail/bounded/activity.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/kernels.hpp>
 #include <cellwise/life/detail/bounded/strips.hpp>
 #include <cellwise/life/detail/bounded/tile_pass.hpp>

@@ -3,13 +3,13 @@
 // The two-state kernels run on that last plane. A second pass over each band of rows then applies the decay.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/grid/detail/bit_rows.hpp>
 #include <cellwise/grid/grid.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/kernels.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/shuffles.hpp>

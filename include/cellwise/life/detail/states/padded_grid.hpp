@@ -1,10 +1,10 @@
 // Two generations of a grid of bytes, each inside a halo as wide as the rule's radius. So no kernel tests for an edge.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/grid/grid.hpp>
 #include <cellwise/life/box.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/bounded/workers.hpp>
 #include <cellwise/life/detail/rules/functor_loops.hpp>

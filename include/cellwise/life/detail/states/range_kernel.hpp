@@ -5,11 +5,11 @@
 // has two segments along rows, and a diamond has four along diagonals. A circle has about 2.3 for each unit of radius.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/detail/dispatch.hpp>
 #include <cellwise/detail/lanes.hpp>
 #include <cellwise/execution/kernel.hpp>
-#include <cellwise/life/detail/bounded/buffer.hpp>
 #include <cellwise/life/detail/bounded/packed_rows.hpp>
 #include <cellwise/life/detail/rules/forms.hpp>
 

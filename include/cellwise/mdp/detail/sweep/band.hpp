@@ -1,6 +1,7 @@
 // The unit of a grid world's sweep: a band of rows, and the working space of the thread that backs it up.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/execution/kernel.hpp>
 #include <cellwise/mdp/detail/solver_linkage.hpp>
 #include <cellwise/mdp/detail/sweep/backup.hpp>
@@ -27,9 +28,8 @@ struct RowBuffer {
           storage(stride * static_cast<std::size_t>(2 * stencil.reach + 1) + 2 * line),
           rows(static_cast<std::size_t>(2 * stencil.reach + 1)), taps(stencil.taps),
           best(stencil.dynamics.local.moves.empty() ? 0 : stride), actions(best.size()) {
-        const std::size_t to_line = (0 - reinterpret_cast<std::uintptr_t>(storage.data())) / sizeof(double) % line;
         for (std::size_t row = 0; row < rows.size(); ++row) {
-            rows[row] = storage.data() + to_line + row * stride + margin;
+            rows[row] = storage.data() + row * stride + margin;
         }
     }
 
@@ -37,7 +37,7 @@ struct RowBuffer {
     static constexpr auto margin = static_cast<std::size_t>(Stencil::longest_reach);
 
     std::size_t stride;
-    std::vector<double> storage;
+    cellwise::detail::AlignedBuffer<double> storage;
     std::vector<double*> rows; // column 0 of each, in the order of travel, with the current row in the middle
     std::vector<Tap> taps;
     std::vector<double> best; // where moves depend on the cell: the current row's best Q-values, and their actions

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace cellwise::walk::detail {
 
@@ -126,28 +125,6 @@ public:
 private:
     std::int64_t first_;
     std::int64_t stride_;
-};
-
-/// Doubles that start as 0, on a cache line. Each `role` starts at another place in a page, since a load waits for any
-/// store just before it whose address ends in the same 12 bits.
-class CellArray {
-public:
-    CellArray() = default;
-
-    CellArray(std::size_t size, std::size_t role) : cells_(size + page_bytes / sizeof(double)) {
-        constexpr std::size_t bytes_apart = std::size_t{21} * 64;
-        const auto address = reinterpret_cast<std::uintptr_t>(cells_.data());
-        first_ = (role * bytes_apart - address) % page_bytes / sizeof(double);
-    }
-
-    double& operator[](std::size_t i) { return cells_[first_ + i]; }
-    const double& operator[](std::size_t i) const { return cells_[first_ + i]; }
-
-private:
-    static constexpr std::size_t page_bytes = 4096;
-
-    std::vector<double> cells_;
-    std::size_t first_ = 0;
 };
 
 } // namespace cellwise::walk::detail

@@ -1,6 +1,7 @@
 // Follows a distribution on a lattice as a stencil, where the moves are the same everywhere.
 #pragma once
 
+#include <cellwise/detail/aligned_buffer.hpp>
 #include <cellwise/walk/detail/exact/stencil_plan.hpp>
 #include <cellwise/walk/expectation.hpp>
 
@@ -28,6 +29,8 @@ class StencilWalk {
     using Region = Box<dimensions>;
     using Counts = StencilRow::Counts;
     using Plan = StencilPlan<S>;
+    static constexpr std::size_t page_bytes = 4096;
+    using CellArray = AlignedBuffer<double, page_bytes>;
 
 public:
     /// Unless `sums`, what it reports has no `survival`.
@@ -108,8 +111,11 @@ public:
     }
 
 private:
-    /// Of a lattice without edges. They take about 4 GB.
+    /// The limit on a lattice without edges. So many sites take about 4 GB.
     static constexpr double most_sites = 1 << 27;
+    /// The three busy arrays start a third of a page apart, on cache lines, since a load waits for any store just
+    /// before it whose address ends in the same 12 bits.
+    static constexpr std::size_t stagger = page_bytes / 3 / 64 * 64;
 
     /// The part of a row that a pass computes.
     struct Span {
@@ -137,13 +143,13 @@ private:
         next_ = {};
         plan_ = {};
         for (std::size_t role = 0; CellArray* const array : {&walking_, &visits_}) {
-            const CellArray before = std::exchange(*array, {layout_.size(), role++});
+            const CellArray before = std::exchange(*array, CellArray(layout_.size(), stagger * role++));
             old.box.for_each_row([&](const Site& first) {
                 std::copy_n(&before[old.at(first)], old.box.side(last), &(*array)[layout_.at(first)]);
             });
         }
-        next_ = {layout_.size(), 2};
-        catches_ = {rules_.catch_grids != nullptr ? layout_.size() : 0, 0};
+        next_ = CellArray(layout_.size(), stagger * 2);
+        catches_ = CellArray(rules_.catch_grids != nullptr ? layout_.size() : 0);
         next_support_ = Region::none();
         plan_ = Plan(rules_, moves_, layout_);
     }
