@@ -54,8 +54,8 @@ inline void solve_exactly_if_room(AnyModel model, const ModelStats& stats, std::
 /// last the exact solver.
 template <Model M>
 void solve_by_any_method(const M& model, SolveMonitor& monitor, Solution& best) {
-    constexpr std::uint64_t most_packed = std::uint64_t{1}
-                                          << 31; // with no limit, since the model was not stored at all
+    // With no `max_memory`, the most bytes for a packed copy: a larger model may have been left unstored on purpose.
+    constexpr std::uint64_t most_packed = std::uint64_t{1} << 31;
     const SolveOptions& options = monitor.options;
     MemoryBudget& memory = monitor.memory;
     std::optional<Backend<M>> backend = make_backend(model, options.kernel, monitor.heartbeat);

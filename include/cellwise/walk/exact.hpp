@@ -33,7 +33,7 @@ namespace detail {
 
 /// Takes the steps on a `StencilWalk` or a `SiteWalk`.
 template <class Site, class Method>
-ExpectationAt<Site> follow(Method&& walk, const ExactOptions& options) {
+ExpectationAt<Site> take_exact_steps(Method&& walk, const ExactOptions& options) {
     ExpectationAt<Site> result;
     const auto record = [&](const StepTotals& totals) {
         result.arrived += totals.arrived;
@@ -83,11 +83,11 @@ template <class Policy, class Where>
     if constexpr (detail::LatticeSpace<S> && !detail::MovesByPlace<Policy, S>) {
         if (!rules.checks_corners()) {
             const auto moves = detail::listed_moves(walker.policy(), rules.space, rules.start, 0);
-            return detail::follow<typename S::Site>(
+            return detail::take_exact_steps<typename S::Site>(
                 detail::StencilWalk<S>(rules, moves, options.steps, options.by_step, options.kernel), options);
         }
     }
-    return detail::follow<typename S::Site>(detail::SiteWalk<S, Policy>(rules, walker.policy()), options);
+    return detail::take_exact_steps<typename S::Site>(detail::SiteWalk<S, Policy>(rules, walker.policy()), options);
 }
 
 } // namespace cellwise::walk

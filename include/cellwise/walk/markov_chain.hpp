@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 namespace cellwise::walk {

@@ -62,7 +62,8 @@ struct PolicyTraits<SelfAvoiding> : DefaultPolicyTraits {
     static void describe(const SelfAvoiding& /*policy*/, Fingerprint& print) { print("SelfAvoiding"); }
 
 private:
-    /// Such a step lands where the opposite one does, and that neighbour must count only once.
+    /// Whether the step to `side` bounces off an edge. It then lands where the opposite one does, and that neighbour
+    /// must count only once.
     template <Space S>
     CELLWISE_INLINE static bool is_reflected([[maybe_unused]] const S& space,
                                              [[maybe_unused]] const typename S::Site& from,
@@ -168,9 +169,10 @@ public:
     template <class Shown = Step>
     void on_step(const Shown& step, const Trail& trail) {
         constexpr int rescale_bits = 512; // which leaves room in a double for a choice and a squared distance
+        constexpr double rescale = 0x1p512;
         weight_ *= static_cast<double>(static_cast<std::int64_t>(trail.choices));
-        if (weight_ > 0x1p512) {
-            weight_ *= 0x1p-512;
+        if (weight_ > rescale) {
+            weight_ /= rescale;
             scale_ += rescale_bits;
         }
         if (detail::WeightedSums* const sums = sums_for_step(step.time)) {

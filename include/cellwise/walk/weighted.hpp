@@ -91,8 +91,8 @@ private:
 
         std::vector<Move> moves;
         detail::AliasTable choice;
-        std::array<std::vector<std::int32_t>, D>
-            axes; // the offsets for the vector form, which is used only if they fit
+        /// The offsets for the vector form, which is used only if they fit.
+        std::array<std::vector<std::int32_t>, D> axes;
         std::int64_t reach = 1;
         detail::Fingerprint print;
     };

@@ -1,4 +1,8 @@
-// What the objectives other than total reward share: their entry points, which see only a packed model.
+// What the objectives other than total reward share.
+//
+// An objective is a public function that gives `run_undiscounted` or `run_solver` a method, which sees only a packed
+// model. That can be one header. Only a method large enough to be worth compiling once, under CELLWISE_SEPARATE_SOLVER,
+// is split off: it is then declared below, and its header is listed in solver_source.hpp.
 #pragma once
 
 #include <cellwise/mdp/detail/check.hpp>

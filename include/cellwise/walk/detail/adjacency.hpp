@@ -5,7 +5,6 @@
 #include <cellwise/walk/detail/alias_table.hpp>
 #include <cellwise/walk/detail/fingerprint.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>

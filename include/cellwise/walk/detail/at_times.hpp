@@ -115,7 +115,8 @@ private:
     std::size_t next_ = 0; // where the last search of `times_` ended
 };
 
-/// For such an observer whose `on_step` reads only the time and the displacement. A block ends at each of its times.
+/// For an observer derived from `AtTimes` whose `on_step` reads only the time and the displacement. A block ends at
+/// each of its times.
 struct AtTimesTraits : BuiltInObserverTraits {
     static constexpr bool observes_blocks = true;
 

@@ -259,7 +259,7 @@ private:
         return axes > 1;
     }
 
-    bool can_end_ = false;       // on a site
+    bool can_end_ = false;       // whether standing on some site ends a walk
     Shared<Scenery<S>> scenery_; // owns what the pointers above point to
 };
 

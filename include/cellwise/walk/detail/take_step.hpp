@@ -9,7 +9,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <stdexcept>
 #include <type_traits>
 #include <vector>
@@ -37,7 +36,7 @@ struct WalkMemory {
     std::vector<std::size_t> free_neighbours{}; // for `SelfAvoiding` to reuse
 };
 
-/// Stands in for both elsewhere.
+/// Stands in for a `WalkMemory` and its `View` where nothing needs remembering.
 struct NoMemory {
     static constexpr Trail trail{};
 

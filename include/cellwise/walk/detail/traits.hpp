@@ -4,12 +4,10 @@
 // and for a class derived from a built-in one, which may behave differently from its base.
 #pragma once
 
-#include <cellwise/grid/extent.hpp>
 #include <cellwise/walk/detail/access.hpp>
 #include <cellwise/walk/detail/fingerprint.hpp>
 
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -17,7 +15,8 @@
 namespace cellwise::walk::detail {
 
 struct DefaultPolicyTraits {
-    /// Whether the policy is the library's. Such a policy checks the length of its steps when it is constructed.
+    /// Whether the policy is the library's, and so is trusted: it checks the length of its steps when it is
+    /// constructed.
     static constexpr bool built_in = false;
     /// Whether it has a vector form.
     static constexpr bool vectorised = false;

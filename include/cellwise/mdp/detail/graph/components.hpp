@@ -12,7 +12,7 @@
 
 namespace cellwise::mdp::detail {
 
-/// Solving a large component can use the memory that the search of it took.
+/// Frees the search's stacks before a large component is solved, so that the solver can reuse their memory.
 template <class... Stacks>
 CELLWISE_INLINE void release_if_mostly_empty(Stacks&... stacks) {
     constexpr std::size_t kept = 1 << 12; // items

@@ -18,7 +18,7 @@ enum RowKind : std::uint8_t { ends = 1, moves = 2, gains = 4, loses = 8 };
 
 /// A sum of products, as a floating-point expansion: each rounding error is kept as a further term, and the largest
 /// term then has the sign of the sum.
-class ExactSum {
+class Expansion {
 public:
     void add_product(double a, double b) {
         const DoubleDouble product = two_product(a, b);
@@ -67,7 +67,7 @@ std::uint8_t classify(Index state, const Outcomes& outcomes) {
         kind |= outcome.reward > 0.0 ? gains : outcome.reward < 0.0 ? loses : 0;
     }
     if ((kind & gains) != 0 && (kind & loses) != 0) {
-        ExactSum mean;
+        Expansion mean;
         for (const Outcome& outcome : outcomes) {
             mean.add_product(outcome.probability, outcome.reward);
         }

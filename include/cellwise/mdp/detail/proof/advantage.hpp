@@ -9,7 +9,6 @@
 #include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/model.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -108,7 +107,7 @@ struct RowEvaluator {
 
     /// At gamma = 1, the sign of the advantage as `RowKind` bits, with no rounding at all.
     [[nodiscard]] int exact_sign() const {
-        ExactSum sum;
+        Expansion sum;
         for (const Outcome& outcome : outcomes) {
             const DoubleDouble next = outcome.done ? DoubleDouble{} : values.at(outcome.next_state);
             for (const double term : {outcome.reward, next.high, next.low, -values.here().high, -values.here().low}) {

@@ -50,7 +50,7 @@ private:
     static constexpr std::array horizons{1e6, 1e10};
     /// A bound of this share of the largest reward is about all that doubles allow.
     static constexpr double finest_share = 16 * roundoff;
-    /// A search that needs more policies than this is creeping.
+    /// A search that needs more policies than this is improving too slowly, and gets a better start.
     static constexpr std::uint64_t quick_policies = 4;
 
     /// Searches from the present policy, and proves what it finds. Returns whether there is no more to be done.

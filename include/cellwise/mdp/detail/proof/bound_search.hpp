@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 #include <utility>
 #include <vector>
 
@@ -279,8 +278,8 @@ private:
     /// negative ones, or if all its rows have a positive advantage, whatever the values. If it has rewards of both
     /// signs, and that test fails, they may cancel.
     void classify_closed_classes(const PolicyIteration& iteration, const Partition& nodes) {
-        constexpr int doubtful =
-            2 * loses; // the next bit after those of `RowKind`: some advantage is not surely positive
+        // The next bit after those of `RowKind`. It says that some advantage is not surely positive.
+        constexpr int doubtful = 2 * loses;
         Flags kinds(graph_.states());
         for (Index node = 0; node < graph_.states(); ++node) {
             if (const Index set = iteration.closed_classes[node]; set != no_index) {

@@ -5,7 +5,7 @@
 #include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/detail/proof/advantage.hpp>
 #include <cellwise/mdp/detail/proof/enclosure.hpp>
-#include <cellwise/mdp/detail/proof/markov_chain.hpp>
+#include <cellwise/mdp/detail/proof/policy_chain.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -54,7 +54,7 @@ CELLWISE_INLINE Advantage drift(const PackedTable& table, Index state, Index row
 /// forward ones, x is the expected steps in each state from the start `source`, divided by the state's `total`.
 class ChainEquations {
 public:
-    ChainEquations(MarkovChain& chain, Equations kind)
+    ChainEquations(PolicyChain& chain, Equations kind)
         : x(chain.states), source(chain.states), chain_(chain), backward_(kind == Equations::backward) {}
 
     /// Computes the residuals, to within about `wanted` if double-doubles allow.
@@ -62,7 +62,8 @@ public:
         residuals.assign(chain_.states, {});
         if (!backward_) {
             constexpr double plain_error = 256 * roundoff; // of a typical state's sum, as a share of the largest flow
-            wanted > plain_error* largest_size() ? balance_flows<double>() : balance_flows<DoubleDouble>();
+            const bool doubles_suffice = wanted > plain_error * largest_size();
+            doubles_suffice ? balance_flows<double>() : balance_flows<DoubleDouble>();
             return;
         }
         for (Index state = 0; state < chain_.states; ++state) {
@@ -257,7 +258,7 @@ private:
         }
     }
 
-    MarkovChain& chain_;
+    PolicyChain& chain_;
     bool backward_;
 };
 

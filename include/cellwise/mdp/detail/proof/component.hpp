@@ -78,8 +78,8 @@ public:
         members.assign(states.begin(), states.end());
         number_members();
         // In the model's own order, each pass over a large component reads memory in order.
-        constexpr std::size_t states_worth_a_member = 16;
-        if (members.size() * states_worth_a_member > index.size()) {
+        constexpr std::size_t most_states_per_member = 16;
+        if (members.size() * most_states_per_member > index.size()) {
             for (Index state = 0, count = 0; state < index.size(); ++state) {
                 if (index[state] != no_index) {
                     members[index[state] = count++] = state;

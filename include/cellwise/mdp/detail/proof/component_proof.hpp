@@ -33,9 +33,9 @@ public:
     InexactIteration::Goal begin(double share) {
         share_ = share;
         // An episode's length is not known yet. It is seldom under a few steps for each level of the search.
-        constexpr double steps_a_level = 4;
+        constexpr double steps_per_level = 4;
         constexpr double least_steps = 16;
-        goal_ = (std::max)(builder_.least_exit, 1 / (least_steps + steps_a_level * builder_.depth)) / residual_factor;
+        goal_ = (std::max)(builder_.least_exit, 1 / (least_steps + steps_per_level * builder_.depth)) / residual_factor;
         weights_.assign(1, weight_of((std::max)(largest_magnitude(x), largest_magnitude(problem_.reward))));
         for (const Index state : builder_.leaders) {
             known_.set_precise_value(state, {});
@@ -261,7 +261,8 @@ private:
             return false;
         }
         const double widest = largest_magnitude(x);
-        const double underflow = flush_error + 0x1p-1000 * widest; // of a product here, or of a link's probability
+        constexpr double least_probability = 0x1p-1000; // A link's smaller one may have been lost to underflow.
+        const double underflow = flush_error + least_probability * widest;
         for (Index node = 0; node < problem_.nodes(); ++node) {
             const double room = (x[node] + margin / weights()[node]) * (1.0 - known_.row_roundoff) - underflow;
             for (Index row = problem_.first_row[node]; row < problem_.first_row[node + 1]; ++row) {

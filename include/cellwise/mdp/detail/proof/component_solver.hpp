@@ -18,7 +18,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <utility>
 #include <vector>
 
 namespace cellwise::mdp::detail {
@@ -124,7 +123,7 @@ private:
 
     /// Whether many nodes have about the value of all that they lead to.
     [[nodiscard]] bool has_plateau() const {
-        constexpr Index nodes_a_level_one = 8;
+        constexpr Index nodes_per_flat_one = 8; // at the most
         Index count = 0;
         for (Index node = 0; node < problem_.nodes(); ++node) {
             const Index row = search_.policy[node];
@@ -135,7 +134,7 @@ private:
             }
             count += flat ? 1 : 0;
         }
-        return count >= problem_.nodes() / nodes_a_level_one && problem_.nodes() >= least_plateau;
+        return count >= problem_.nodes() / nodes_per_flat_one && problem_.nodes() >= least_plateau;
     }
 
     /// On a plateau of nearly equal values, an agent can dawdle for so long that any margin adds up. So the policy is

@@ -3,7 +3,7 @@
 
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/proof/chain_equations.hpp>
-#include <cellwise/mdp/detail/proof/markov_chain.hpp>
+#include <cellwise/mdp/detail/proof/policy_chain.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +15,7 @@ namespace cellwise::mdp::detail {
 
 class Cycles {
 public:
-    explicit Cycles(MarkovChain& chain) : chain_(chain), flows_(chain, Equations::forward) {}
+    explicit Cycles(PolicyChain& chain) : chain_(chain), flows_(chain, Equations::forward) {}
 
     /// Moves each reference to a state that is often visited, makes the chain absorbing, and solves it roughly. From a
     /// rare reference, such as a full queue, a cycle would be too long for the equations to be solved.
@@ -116,7 +116,7 @@ private:
         return moved;
     }
 
-    MarkovChain& chain_;
+    PolicyChain& chain_;
     ChainEquations flows_;
 };
 

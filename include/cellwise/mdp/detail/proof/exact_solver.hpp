@@ -10,7 +10,6 @@
 #include <cellwise/mdp/solution.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <span>

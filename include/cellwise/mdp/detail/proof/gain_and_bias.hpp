@@ -4,7 +4,7 @@
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/proof/chain_equations.hpp>
 #include <cellwise/mdp/detail/proof/cycles.hpp>
-#include <cellwise/mdp/detail/proof/markov_chain.hpp>
+#include <cellwise/mdp/detail/proof/policy_chain.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -161,7 +161,7 @@ private:
     /// The errors of the gains add up along a transient path, so they get a goal that is this much finer.
     static constexpr double finer_gains = 1e-6;
 
-    MarkovChain chain_;
+    PolicyChain chain_;
     Cycles cycles_;
     ChainEquations gain_;
     ChainEquations bias_;

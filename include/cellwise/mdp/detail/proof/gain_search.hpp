@@ -19,7 +19,8 @@
 
 namespace cellwise::mdp::detail {
 
-/// No bound relies on it. A `goal` is the residual to which policies are evaluated, or 0 for the least that there is.
+/// The bounds do not rely on this search. A `goal` is the residual to which policies are evaluated, or 0 for the
+/// smallest that rounding allows.
 class GainSearch {
 public:
     GainSearch(const PackedTable& table, SolveMonitor& monitor)
@@ -108,7 +109,7 @@ public:
                 return false;
             }
             const bool repeats = std::ranges::find(seen, hash) != seen.end();
-            if (!improve(goal, next) || (repeats && look_aheads == 0)) { // Rounding can make even those go in a circle.
+            if (!improve(goal, next) || (repeats && look_aheads == 0)) { // Rounding can make Howard's steps cycle.
                 return true;
             }
             if (--most_policies == 0) {

@@ -4,7 +4,7 @@
 #include <cellwise/mdp/detail/objective.hpp>
 #include <cellwise/mdp/detail/proof/chain_equations.hpp>
 #include <cellwise/mdp/detail/proof/cycles.hpp>
-#include <cellwise/mdp/detail/proof/markov_chain.hpp>
+#include <cellwise/mdp/detail/proof/policy_chain.hpp>
 #include <cellwise/mdp/detail/tolerance.hpp>
 #include <cellwise/mdp/detail/verdict.hpp>
 
@@ -183,7 +183,7 @@ private:
     }
 
     SolveMonitor& monitor_;
-    MarkovChain chain_;
+    PolicyChain chain_;
     ChainEquations flows_; // from the start
     Flags reached_;
     bool has_start_;

@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <bit>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>

@@ -1,11 +1,9 @@
 // Which methods a packed model gets, and in what order.
 #pragma once
 
-#include <cellwise/mdp/detail/any_model.hpp>
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/monitor.hpp>
 #include <cellwise/mdp/detail/proof/discounted.hpp>
-#include <cellwise/mdp/detail/proof/exact_solver.hpp>
 #include <cellwise/mdp/detail/proof/topological.hpp>
 #include <cellwise/mdp/detail/sweep/packed_table.hpp>
 #include <cellwise/mdp/detail/sweep/table_backend.hpp>

@@ -38,8 +38,8 @@ public:
             component_.index[state] = is_finite(known_.value[state]) ? unnumbered : no_index;
         }
         // Exits that are everywhere say nothing about the way that values spread.
-        constexpr std::size_t least_states_a_seed = 8;
-        const bool few = survey.seeds.size() * least_states_a_seed <= component_.members.size();
+        constexpr std::size_t least_states_per_seed = 8;
+        const bool few = survey.seeds.size() * least_states_per_seed <= component_.members.size();
         for (std::size_t i = 0; i < (few ? survey.seeds.size() : 1); ++i) {
             discover(survey.seeds[i]);
         }

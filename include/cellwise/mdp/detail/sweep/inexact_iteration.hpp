@@ -15,7 +15,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -129,7 +128,7 @@ public:
                 effort = (std::max)(effort, long_run_per_root * root);
             }
             effort = (std::min)(effort, most_passes - passes_);
-            const bool settled = !goal.from_below || pass.switched <= problem_.nodes() / nodes_a_settled_switch;
+            const bool settled = !goal.from_below || pass.switched <= problem_.nodes() / settled_nodes_per_switch;
             const double target = pass.switched == 0 ? 0.0 : forcing * pass.change;
             left = evaluate(x, goal, (std::max)(target, enough / 2), effort, settled);
         }
@@ -174,7 +173,7 @@ private:
     /// A policy that may yet change is evaluated only until its changes are this share of the last pass's.
     static constexpr double forcing = 0.03;
     /// A policy has settled once a pass switches only one node in this many.
-    static constexpr Index nodes_a_settled_switch = 256;
+    static constexpr Index settled_nodes_per_switch = 256;
     /// Changes below this share of the values are mostly rounding.
     static constexpr double rounding_share = 0x1p-47;
     /// `estimate` takes no account of a row that is less likely than this to lead to a node with a value.

@@ -5,9 +5,7 @@
 #include <cellwise/mdp/detail/sweep/backup.hpp>
 #include <cellwise/mdp/model.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
 namespace cellwise::mdp::detail {

@@ -56,7 +56,7 @@ public:
                 heartbeat_.tick(shared_block_work);
             }
         }
-        exchange_work_ = work_a_shared_node * block_ *
+        exchange_work_ = work_per_shared_node * block_ *
                          static_cast<std::size_t>(std::count(read_across_.begin(), read_across_.end(), 1));
     }
 
@@ -106,7 +106,7 @@ private:
     /// A thread's share of a sweep has at least this much work, which takes some ten times as long as waking it.
     static constexpr std::size_t least_share = 1 << 13;
     /// What it costs to move a value to another core's cache, and to read it a sweep late.
-    static constexpr std::size_t work_a_shared_node = 12;
+    static constexpr std::size_t work_per_shared_node = 12;
     /// The work in a block: about a millisecond's for one thread, and for several, little enough to follow the edges.
     static constexpr std::size_t block_work = 1 << 18;
     static constexpr std::size_t shared_block_work = 1 << 12;

@@ -82,7 +82,7 @@ public:
     }
 
 private:
-    /// Of a space that is not finite. They take over a gigabyte.
+    /// The limit in a space that is not finite. So many sites take over a gigabyte.
     static constexpr std::uint64_t most_sites = 1 << 23;
 
     struct Row {

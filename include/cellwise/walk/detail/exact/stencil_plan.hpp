@@ -5,7 +5,6 @@
 #include <cellwise/walk/detail/exact/stencil_row.hpp>
 #include <cellwise/walk/detail/listed_moves.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>

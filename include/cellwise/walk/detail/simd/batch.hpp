@@ -10,7 +10,6 @@
 #include <cellwise/walk/detail/step_rules.hpp>
 #include <cellwise/walk/observer.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -89,7 +88,7 @@ public:
         resume_at(0);
     }
 
-    /// Says how many steps the walks have taken, which have been moved in from elsewhere.
+    /// Sets the time, for walks that have already taken so many steps in another batch.
     void resume_at(std::uint64_t time) {
         time_ = block_start_ = time;
         taken_ = {};
@@ -141,7 +140,7 @@ public:
         return walks.occupied & ~walking;
     }
 
-    /// Of a lane that was occupied in the last block.
+    /// The walk so far, in a lane that was occupied in the last block.
     [[nodiscard]] CELLWISE_INLINE SummaryIn<S> summary(std::size_t lane) const {
         return summary_of(rules_, walks.number[lane], state(lane), walks.catches[lane]);
     }

@@ -18,14 +18,16 @@ namespace cellwise::mdp::detail {
 
 /// Each closed class has one reference state. Stopping there makes the chain absorbing, so that its equations have one
 /// solution. A state with no row is a closed class by itself. A discount is a chance of ending.
-class MarkovChain {
+class PolicyChain {
 public:
-    MarkovChain(const PackedTable& model, SolveMonitor& monitor)
+    PolicyChain(const PackedTable& model, SolveMonitor& monitor)
         : table(model), gamma(monitor.options.gamma), states(static_cast<Index>(model.num_states())),
           heartbeat(monitor.heartbeat), solver(monitor.heartbeat, monitor.options.max_memory) {
         // Elimination is at its best on a line. A large chain with more links may mix quickly, and then fills in.
         constexpr Index always_factored = 256;
-        if (states > always_factored && 2 * model.stats.transitions > 5 * model.stats.rows) {
+        constexpr double most_links_on_a_line = 2.5; // for each row, on average
+        const auto links = static_cast<double>(model.stats.transitions);
+        if (states > always_factored && links > most_links_on_a_line * static_cast<double>(model.stats.rows)) {
             solver.prefer_iterating();
         }
     }
