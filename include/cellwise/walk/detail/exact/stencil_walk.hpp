@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cellwise/detail/aligned_buffer.hpp>
+#include <cellwise/detail/compiler.hpp>
 #include <cellwise/walk/detail/exact/stencil_plan.hpp>
 #include <cellwise/walk/expectation.hpp>
 
@@ -25,6 +26,7 @@ class StencilWalk {
     static constexpr std::size_t dimensions = S::dimensions;
     static constexpr std::size_t last = dimensions - 1;
     using Geometry = SpaceTraits<S>;
+    static constexpr FoldKind edge_kind = fold_kind<typename Geometry::EdgeType>;
     using Site = S::Site;
     using Region = Box<dimensions>;
     using Counts = StencilRow::Counts;
@@ -171,14 +173,13 @@ private:
     /// Widens the support to all that `count` steps can reach, and lists its rows. Returns how far in that list a row's
     /// sources can be.
     std::size_t prepare_pass(std::uint64_t time, std::size_t count) {
-        constexpr FoldKind kind = fold_kind<typename Geometry::EdgeType>;
         bool is_local = true;
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             check_size(static_cast<double>(reach_.side(axis)));
             support_.low[axis] += reach_.low[axis] * static_cast<std::int64_t>(count);
             support_.high[axis] += reach_.high[axis] * static_cast<std::int64_t>(count);
             const bool crosses = support_.low[axis] < 0 || support_.high[axis] > layout_.box.high[axis];
-            if (S::bounded && crosses && (kind == FoldKind::wrap || kind == FoldKind::custom)) {
+            if (S::bounded && crosses && (edge_kind == FoldKind::wrap || edge_kind == FoldKind::custom)) {
                 support_.low[axis] = 0;
                 support_.high[axis] = layout_.box.high[axis];
                 is_local = is_local && axis == last;
@@ -201,7 +202,7 @@ private:
         return is_local ? static_cast<std::size_t>(lag) : rows_.size();
     }
 
-    void step_row(const Span& span, Counts counts, std::uint64_t time, StepTotals& totals) {
+    CELLWISE_INLINE void step_row(const Span& span, Counts counts, std::uint64_t time, StepTotals& totals) {
         const bool forwards = counts != Counts::now_and_next;
         const double* const from = &(forwards ? walking_ : next_)[span.at];
         double* const to = &(forwards ? next_ : walking_)[span.at];
@@ -213,10 +214,11 @@ private:
             std::fill_n(to + cols, line_cells, 0.0); // what the last vectors have put past the edge
         }
         if constexpr (S::bounded) {
-            totals.absorbed += span.row->exits > 0.0 ? span.row->exits * std::reduce(from, from + cols) : 0.0;
+            double absorbed = span.row->exits > 0.0 ? span.row->exits * std::reduce(from, from + cols) : 0.0;
             for (const auto& crossing : span.row->crossings) {
-                totals.absorbed += cross(crossing, from, to, span.at, counts);
+                absorbed += cross(crossing, from, to, span.at, counts);
             }
+            totals.absorbed += absorbed;
         }
         Site site = span.first;
         for (std::size_t col = 0; rules_.catch_grids != nullptr && col < cols; ++col, ++site[last]) {
@@ -237,7 +239,9 @@ private:
         if (rules_.until_return && Region{rules_.start, rules_.start}.contains(site, last)) {
             totals.returned += end_on(rules_.start[last]);
         }
-        totals.survival += sums_ ? std::reduce(to, to + cols) : 0.0;
+        if (sums_) {
+            totals.survival += std::reduce(to, to + cols);
+        }
     }
 
     /// Takes a move from the cells where it goes past the end of the row. Returns the probability that is absorbed.
@@ -251,7 +255,7 @@ private:
             const double mass = from[move.from_row + (x - first)] * move.probability;
             const std::int64_t landed = Geometry::fold(rules_.space, last, x + move.step);
             const std::size_t cell = at + static_cast<std::size_t>(landed - first);
-            if (landed < 0 || landed >= side) {
+            if (edge_kind == FoldKind::identity || landed < 0 || landed >= side) {
                 absorbed += mass;
             } else if (mass > least_mass && (plan_.stays.empty() || plan_.stays[cell] >= 0.0)) {
                 to[landed - first] += mass;
