@@ -47,6 +47,7 @@ struct Ensemble {
     bool stopped = false;
     /// In the order given to `simulate`: `auto& [visits, totals] = ensemble.observers`.
     std::tuple<Observers...> observers;
+    /// For the library's own use.
     detail::Provenance provenance{};
 
     /// The one observer of type `O`.

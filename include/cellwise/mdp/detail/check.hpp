@@ -139,6 +139,16 @@ inline void check_state(std::size_t state, std::size_t states) {
     }
 }
 
+/// Throws `std::out_of_range` unless `model` has that state, with that action.
+template <Model M>
+void check_action(const M& model, std::size_t state, std::size_t action) {
+    check_state(state, model.num_states());
+    if (action >= model.num_actions(state)) {
+        fail<std::out_of_range>(
+            {"action ", +action, " is out of range, as state ", +state, " has ", model.num_actions(state), " actions"});
+    }
+}
+
 inline void check_length(std::size_t length, std::size_t states, const char* what) {
     if (length != states) {
         fail({what, " must have one entry for each of the ", +states, " states, not ", +length});

@@ -9,7 +9,6 @@
 #include <cellwise/mdp/detail/sweep/model_backend.hpp>
 #include <cellwise/mdp/model.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <utility>
 

@@ -3,6 +3,7 @@
 
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/mdp/detail/check.hpp>
+#include <cellwise/mdp/detail/linear/double_double.hpp>
 #include <cellwise/mdp/detail/outcome_view.hpp>
 #include <cellwise/mdp/model.hpp>
 
@@ -133,10 +134,9 @@ struct CompensatedSum {
     double error = 0.0;
 
     void add(double term) {
-        const double next = sum + term;
-        const double added = next - sum;
-        error += (sum - (next - added)) + (term - added);
-        sum = next;
+        const DoubleDouble next = two_sum(sum, term);
+        sum = next.high;
+        error += next.low;
     }
 };
 
