@@ -158,9 +158,10 @@ struct BandedModel : bench::RandomModel {
     }
 };
 
-/// Both sides pack the model and solve it.
+/// Both sides pack the model and solve it. `same_method` has the separate runs call `mpi::solve` too, each by itself.
 template <class Model>
-void measure_model(const std::string& name, const Model& model, double gamma, std::string_view filter) {
+void measure_model(const std::string& name, const Model& model, double gamma, bool same_method,
+                   std::string_view filter) {
     const cw::mdp::SolveOptions options{.gamma = gamma, .epsilon = 1e-6};
     cw::mdp::Solution one;
     cw::mdp::Solution many;
@@ -172,7 +173,11 @@ void measure_model(const std::string& name, const Model& model, double gamma, st
         }
         return same;
     };
-    measure({name, [&] { one = cw::mdp::solve(cw::mdp::TabularModel(model), options); },
+    measure({name,
+             [&] {
+                 one = same_method ? cw::mpi::solve(MPI_COMM_SELF, model, options)
+                                   : cw::mdp::solve(cw::mdp::TabularModel(model), options);
+             },
              [&] { return static_cast<double>((many = cw::mpi::solve(MPI_COMM_WORLD, model, options)).iterations); },
              agree},
             filter);
@@ -223,8 +228,9 @@ int main(int argc, char** argv) {
     measure_board<cw::Wrap>("board, 16384 torus", 16384, 256, filter);
     measure_board<cw::Wrap>("board, 4096 torus", 4096, 1024, filter);
     measure_board<cw::Wrap>("board, 1024 torus", 1024, 1024, filter);
-    measure_model("model, random", bench::RandomModel{200'000}, 0.99, filter);
-    measure_model("model, banded", BandedModel{{200'000, 2000}}, 0.95, filter);
-    measure_model("model, 300 x 300 lake", bench::random_lake(300), 0.99, filter);
+    measure_model("model, random", bench::RandomModel{200'000}, 0.99, false, filter);
+    measure_model("model, banded", BandedModel{{200'000, 2000}}, 0.95, false, filter);
+    measure_model("model, 300 x 300 lake", bench::random_lake(300), 0.99, false, filter);
+    measure_model("model, that lake by one method", bench::random_lake(300), 0.99, true, filter);
     MPI_Finalize();
 }

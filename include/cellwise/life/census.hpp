@@ -105,9 +105,8 @@ public:
     /// Checks the options, which must outlive it.
     template <std::convertible_to<Rule> R>
     SoupSearch(R rule, const CensusOptions& options)
-        : rule_(std::move(rule)), options_(checked(rule_, options)),
-          team_(static_cast<std::size_t>(std::min<std::uint64_t>(options.threads.count(), options.soups))),
-          workers_(team_.size()), make_runner_([this] {
+        : rule_(std::move(rule)), options_(options), team_(checked_team_size(rule_, options)), workers_(team_.size()),
+          make_runner_([this] {
               return SoupRunner(std::type_identity<R>{}, rule_, options_.kernel, options_.max_generations);
           }) {}
 
@@ -152,7 +151,7 @@ private:
         ObjectTally tally;
     };
 
-    static const CensusOptions& checked(const Rule& rule, const CensusOptions& options) {
+    static std::size_t checked_team_size(const Rule& rule, const CensusOptions& options) {
         hashlife::check_rule(rule);
         checked_extent(options.extent);
         checked_probability(options.density, "the density of a soup");
@@ -160,7 +159,7 @@ private:
             fail({"the numbers of ", options.soups, " soups from ", options.first_soup, " do not fit in 64 bits"});
         }
         checked_kernel(options.kernel);
-        return options;
+        return static_cast<std::size_t>(std::min<std::uint64_t>(options.threads.count(), options.soups));
     }
 
     void run_soup(std::size_t member, std::uint64_t number) {

@@ -31,6 +31,12 @@ struct SoupJob {
 
     static std::string describe(const Result& found) { return life::detail::search_text(found); }
 
+    static void add(Result& into, Result more) {
+        more.first_soup =
+            into.first_soup + into.soups; // Soups are recorded by their own numbers, wherever the range is.
+        into.merge(more);
+    }
+
     template <bool Loading>
     static void serialize(Archive<Loading>& archive, Result& found) {
         std::string rule = to_string(found.rule);

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <utility>
 
 namespace cellwise::mpi {
 namespace detail {
@@ -48,10 +49,16 @@ struct WalkJob {
         return message({ensemble.provenance.fingerprint, " ", ensemble.steps, " ", ensemble.seed});
     }
 
+    static void add(Result& into, const Result& more) {
+        walk::detail::merge_each(into.observers, more.observers);
+        into.walks += more.walks;
+    }
+
     /// As `walk::to_bytes` does, but the walker is always recorded.
     static void serialize(auto& archive, Result& ensemble) {
-        ensemble.provenance.saved = true;
+        const bool saved = std::exchange(ensemble.provenance.saved, true);
         walk::detail::serialize(archive, ensemble);
+        ensemble.provenance.saved = saved;
     }
 };
 

@@ -103,21 +103,28 @@ void check_row(const M& model, std::size_t state, std::size_t action, ModelStats
     check_row(model, state, action, stats, [](const Outcome&) {});
 }
 
-/// Reads the whole model once. Throws `std::invalid_argument`, naming the state and action, at the first fault.
-template <Model M>
-ModelStats check_model(const M& model, Heartbeat& heartbeat) {
+/// Reads `count` states once, from `first` on, and passes each outcome to `visit`. Throws `std::invalid_argument`,
+/// naming the state and action, at the first fault.
+template <Model M, class Visit>
+ModelStats check_states(const M& model, std::size_t first, std::size_t count, const Visit& visit,
+                        Heartbeat& heartbeat) {
     ModelStats stats;
-    const std::size_t states = checked_index(static_cast<std::uint64_t>(model.num_states()), "states");
-    for (std::size_t state = 0; state < states; ++state) {
+    checked_index(count, "states");
+    for (std::size_t state = first; state < first + count; ++state) {
         const auto actions = static_cast<std::size_t>(model.num_actions(state));
         checked_index(actions, "actions");
         stats.can_end = stats.can_end || actions == 0;
         for (std::size_t action = 0; action < actions; ++action) {
-            check_row(model, state, action, stats);
+            check_row(model, state, action, stats, visit);
             heartbeat.tick(stats.longest_row);
         }
     }
     return stats;
+}
+
+template <Model M>
+ModelStats check_model(const M& model, Heartbeat& heartbeat) {
+    return check_states(model, 0, static_cast<std::size_t>(model.num_states()), [](const Outcome&) {}, heartbeat);
 }
 
 template <Model M>

@@ -3,7 +3,6 @@
 
 #include <cellwise/detail/error.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -89,7 +88,7 @@ private:
     }
 
     Failure(Type type, std::string_view text, int code = 0) : type_(type), code_(code) {
-        std::copy_n(text.data(), (std::min)(text.size(), most_characters), text_.data());
+        text.copy(text_.data(), most_characters);
     }
 
     Type type_ = Type::runtime_error;

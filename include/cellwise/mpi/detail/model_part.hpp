@@ -3,25 +3,20 @@
 
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mdp/detail/sweep/packed_table.hpp>
-#include <cellwise/mdp/detail/table_builder.hpp>
 #include <cellwise/mdp/model.hpp>
 #include <cellwise/mpi/detail/group.hpp>
-#include <cellwise/mpi/detail/state_ranks.hpp>
+#include <cellwise/mpi/detail/state_numbers.hpp>
 #include <cellwise/mpi/share.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <stdexcept>
 #include <utility>
 #include <vector>
 
 namespace cellwise::mpi::detail {
 
-using mdp::detail::Index;
-
-/// A ghost is a state of another process that one of these rows leads to. Here the process's own states are numbered
-/// from 0, and the ghosts follow them in order. As a `Model`, it has the ghosts too, with no actions.
+/// Its states are numbered by `StateNumbers`. As a `Model`, it has the ghosts too, with no actions.
 class ModelPart {
 public:
     /// Asks `model` twice about each of this process's states, and never about another.
@@ -29,16 +24,13 @@ public:
     ModelPart(Group& group, const M& model, mdp::detail::Heartbeat& heartbeat)
         : group_(group), states_(static_cast<std::size_t>(model.num_states())),
           own_(share_of(states_, group.rank(), group.size())) {
-        StateRanks ranks(states_);
-        const mdp::detail::ModelStats sizes = check_rows(model, ranks, heartbeat);
-        std::vector<std::size_t> ghosts;
-        ranks.finish([&](std::size_t state) {
-            if (state - own_.first >= own_.count) {
-                ghosts.push_back(state);
-            }
-        });
-        ghosts_ = mdp::detail::checked_index(own_.count + ghosts.size(), "states on one process") - own_.count;
-        pack_rows(model, ranks, sizes, heartbeat);
+        StateNumbers numbers(states_, own_);
+        const auto note = [&](const mdp::Outcome& outcome) { numbers.insert(outcome.next_state); };
+        const mdp::detail::ModelStats sizes = mdp::detail::check_states(model, own_.first, own_.count, note, heartbeat);
+        const std::vector<std::size_t> ghosts = numbers.number_ghosts();
+        ghosts_ = ghosts.size();
+        table = mdp::detail::pack_states(model, own_.first, own_.count, sizes, numbers, heartbeat);
+        table.is_scattered = mdp::detail::is_scattered(table);
         share_stats();
         plan_exchange(ghosts);
     }
@@ -73,52 +65,6 @@ private:
             list.emplace_back(process, std::span(std::exchange(items, items + count), count));
         }
         return list;
-    }
-
-    template <mdp::Model M>
-    mdp::detail::ModelStats check_rows(const M& model, StateRanks& ranks, mdp::detail::Heartbeat& heartbeat) const {
-        mdp::detail::ModelStats sizes;
-        mdp::detail::checked_index(own_.count, "states on one process");
-        for (std::size_t state = own_.first; state < own_.first + own_.count; ++state) {
-            ranks.insert(state);
-            const std::size_t actions =
-                mdp::detail::checked_index(static_cast<std::uint64_t>(model.num_actions(state)), "actions");
-            for (std::size_t action = 0; action < actions; ++action) {
-                mdp::detail::check_row(model, state, action, sizes,
-                                       [&](const mdp::Outcome& outcome) { ranks.insert(outcome.next_state); });
-                heartbeat.tick(sizes.longest_row);
-            }
-        }
-        return sizes;
-    }
-
-    template <mdp::Model M>
-    void pack_rows(const M& model, const StateRanks& ranks, const mdp::detail::ModelStats& sizes,
-                   mdp::detail::Heartbeat& heartbeat) {
-        mdp::detail::TableBuilder builder;
-        mdp::detail::reserve(builder.table, own_.count, sizes);
-        const std::size_t ghosts_before = own_.count > 0 ? ranks.rank(own_.first) : 0;
-        for (std::size_t state = own_.first; state < own_.first + own_.count; ++state) {
-            const auto actions = static_cast<std::size_t>(model.num_actions(state));
-            for (std::size_t action = 0; action < actions; ++action) {
-                for (mdp::Outcome outcome : model.outcomes(state, action)) {
-                    if (!ranks.contains(outcome.next_state)) {
-                        fail({"state ", state, ", action ", action,
-                              ": the outcomes changed while the model was being read"});
-                    }
-                    // Whether it is a ghost is unpredictable, so this computes with no branch.
-                    const std::size_t rank = ranks.rank(outcome.next_state);
-                    outcome.next_state = rank + own_.count * std::size_t{rank < ghosts_before} -
-                                         ghosts_before * std::size_t{rank - ghosts_before < own_.count};
-                    builder.outcomes.push_back(outcome);
-                }
-                heartbeat.tick(builder.outcomes.size());
-                builder.end_action(action, num_states());
-            }
-            builder.end_state();
-        }
-        table = std::move(builder.table);
-        table.is_scattered = mdp::detail::is_scattered(table);
     }
 
     void share_stats() {

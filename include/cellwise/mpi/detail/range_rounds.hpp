@@ -15,6 +15,7 @@
 #include <filesystem>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,6 +26,7 @@ namespace cellwise::mpi::detail {
 using walk::detail::Archive;
 
 /// Its `Result`, like `Ensemble` and `Census`, covers a range of numbered items, and can `merge` the next range.
+/// `add` takes in any other range of the same job, since results do not depend on the order of merging.
 template <class J>
 concept RangeJob = requires(J& job, typename J::Result& result, std::uint64_t n, Archive<true>& archive) {
     { job.workload() } -> std::same_as<Workload>;
@@ -32,6 +34,7 @@ concept RangeJob = requires(J& job, typename J::Result& result, std::uint64_t n,
     { J::describe(result) } -> std::same_as<std::string>;
     { result.*J::first + result.*J::count } -> std::same_as<std::uint64_t>;
     { J::item_name } -> std::convertible_to<const char*>;
+    J::add(result, std::move(result));
     J::serialize(archive, result);
 };
 
@@ -42,7 +45,7 @@ class RangeRounds {
 public:
     RangeRounds(Group& group, Job& job, const Checkpoint& checkpoint)
         : group_(group), job_(job), checkpoint_(checkpoint), saves_(group.rank() == 0 && !checkpoint.path.empty()),
-          nothing_(job.run(0, 0, {})), setup_seconds_(clock_.seconds()), total_(nothing_) {}
+          nothing_(job.run(0, 0, {})), setup_seconds_(clock_.seconds()) {}
 
     Result run(SharedCounts& counts, const OnProgress& on_progress) {
         const Workload work = job_.workload();
@@ -50,18 +53,15 @@ public:
         if (saves_) {
             resume(work.items);
         }
-        std::uint64_t done = sum(total_.*Job::count);
+        std::uint64_t done = total_items(total_);
         const double interval = group_.agree({saves_ ? checkpoint_.seconds : never}).low;
         const bool may_abandon = group_.any(work.has_long_items && on_progress);
         RangeWorker worker(group_, counts, work, done, on_progress);
         while (done < work.items && !group_.stopping()) {
-            Result part = nothing_;
+            std::optional<Result> part;
             const double seconds = may_abandon ? (std::min)(interval, clock_.seconds() * most_lost_share) : interval;
-            if (worker.run_round(seconds, [&](auto... range) { return run_range(part, range...); })) {
-                done += sum(part.*Job::count);
-                reduce_to_first(
-                    group_, [&] { return bytes_of(part); },
-                    [&](const std::string& bytes) { append(part, load(bytes)); });
+            if (worker.run_round(seconds, [&](const auto&... range) { return run_range(part, range...); })) {
+                done += total_items(part);
                 add_to_total(std::move(part), interval);
             }
         }
@@ -80,10 +80,9 @@ private:
     /// A round in which a range is abandoned is lost whole, so it is kept to this share of the time before it.
     static constexpr double most_lost_share = 0.25;
 
-    /// Results do not depend on the order of merging, so the ranges of a process need not adjoin.
-    static void append(Result& into, Result more) {
-        more.*Job::first = into.*Job::first + into.*Job::count;
-        into.merge(more);
+    void add(std::optional<Result>& into, Result more) const {
+        more.*Job::first = nothing_.*Job::first;
+        into ? Job::add(*into, std::move(more)) : void(into = std::move(more));
     }
 
     static std::string bytes_of(Result& result) {
@@ -101,24 +100,28 @@ private:
         return result;
     }
 
-    std::uint64_t sum(std::uint64_t mine) {
-        const auto all = group_.all_gather(mine);
+    std::uint64_t total_items(const std::optional<Result>& mine) {
+        const auto all = group_.all_gather(mine ? *mine.*Job::count : 0);
         return std::accumulate(all.begin(), all.end(), std::uint64_t{0});
     }
 
-    RangeRun run_range(Result& part, std::uint64_t skip, std::uint64_t count, const OnProgress& on_progress) {
+    RangeRun run_range(std::optional<Result>& part, std::uint64_t skip, std::uint64_t count,
+                       const OnProgress& on_progress) {
         Result found = job_.run(skip, count, on_progress);
         if (found.*Job::count < count) {
             return {.finished = false};
         }
         const Stopwatch merging;
-        append(part, std::move(found));
+        add(part, std::move(found));
         return {.overhead_seconds = setup_seconds_ + merging.seconds()};
     }
 
-    void add_to_total(Result part, double interval) {
-        if (group_.rank() == 0) {
-            append(total_, std::move(part));
+    void add_to_total(std::optional<Result> part, double interval) {
+        reduce_to_first(
+            group_, [&] { return part ? bytes_of(*part) : ""; },
+            [&](const std::string& bytes) { bytes.empty() ? void() : add(part, load(bytes)); });
+        if (group_.rank() == 0 && part) {
+            add(total_, std::move(*part));
             unsaved_ = true;
         }
         if (saves_ && since_save_.seconds() >= interval) {
@@ -131,15 +134,16 @@ private:
         if (!(checkpoint_.seconds >= 0.0)) {
             fail({"the seconds between checkpoints must be 0 or more, not ", checkpoint_.seconds});
         }
+        total_ = nothing_;
         if (std::filesystem::exists(checkpoint_.path)) {
             const std::string bytes = io::detail::read_file(checkpoint_.path, {.file_bytes = ~std::uint64_t{0}});
             try {
-                Result saved = load(walk::detail::without_checksum(bytes, "a checkpoint"));
-                if (saved.*Job::first != total_.*Job::first || saved.*Job::count > items) {
+                const Result saved = load(walk::detail::without_checksum(bytes, "a checkpoint"));
+                if (saved.*Job::first != nothing_.*Job::first || saved.*Job::count > items) {
                     fail({"it holds ", saved.*Job::count, " ", Job::item_name, " from number ", saved.*Job::first,
-                          ", and this run is of ", items, " from number ", total_.*Job::first});
+                          ", and this run is of ", items, " from number ", nothing_.*Job::first});
                 }
-                append(total_, std::move(saved));
+                total_->merge(saved);
             } catch (const std::invalid_argument& error) {
                 fail({"cannot resume from ", io::detail::path_text(checkpoint_.path), ": ", error.what()});
             }
@@ -148,16 +152,15 @@ private:
     }
 
     void save() {
-        io::detail::write_file(checkpoint_.path, walk::detail::with_checksum(bytes_of(total_)));
+        io::detail::write_file(checkpoint_.path, walk::detail::with_checksum(bytes_of(*total_)));
         since_save_ = {};
         unsaved_ = false;
     }
 
     Result shared_total(bool stopped) {
-        std::string bytes = group_.rank() == 0 && group_.size() > 1 ? bytes_of(total_) : "";
+        std::string bytes = total_ && group_.size() > 1 ? bytes_of(*total_) : "";
         group_.broadcast(bytes);
-        Result result = nothing_;
-        append(result, group_.rank() == 0 ? std::move(total_) : load(bytes));
+        Result result = total_ ? std::move(*total_) : bytes.empty() ? nothing_ : load(bytes);
         result.stopped = stopped;
         return result;
     }
@@ -169,7 +172,7 @@ private:
     Stopwatch clock_;
     Result nothing_; // the result of no items
     double setup_seconds_;
-    Result total_; // on process 0
+    std::optional<Result> total_; // on process 0
     Stopwatch since_save_;
     bool unsaved_ = false;
 };

@@ -132,7 +132,20 @@ private:
         value.serialize(*this);
     }
 
-    void transfer_each(auto& values) {
+    /// Large grids of counts are already in the format, on most machines.
+    template <class Values>
+        requires(std::endian::native == std::endian::little && std::same_as<Values, Grid<std::uint64_t>>)
+    void transfer_each(Values& values) {
+        const std::size_t size = 8 * values.size();
+        if constexpr (Loading) {
+            bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values.data()), size));
+        } else {
+            bytes.append(reinterpret_cast<const char*>(values.data()), size);
+        }
+    }
+
+    template <class Values>
+    void transfer_each(Values& values) {
         for (auto& value : values) {
             transfer(value);
         }

@@ -10,8 +10,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace cellwise::mdp::detail {
@@ -72,9 +74,10 @@ CELLWISE_NOINLINE inline void spread_rewards(PackedTable& table, double last) {
     table.reward.resize(table.probability.size(), last);
 }
 
-/// Appends one action's outcomes.
-template <Model M>
-CELLWISE_INLINE void pack_row(PackedTable& table, const M& model, std::size_t state, std::size_t action) {
+/// Appends one action's outcomes. `number` gives what the table calls each next state.
+template <Model M, std::invocable<std::size_t> Numbering = std::identity>
+CELLWISE_INLINE void pack_row(PackedTable& table, const M& model, std::size_t state, std::size_t action,
+                              const Numbering& number = {}) {
     double expected = 0.0;
     double first = 0.0;
     bool varies = false;
@@ -88,7 +91,7 @@ CELLWISE_INLINE void pack_row(PackedTable& table, const M& model, std::size_t st
             table.reward.push_back(outcome.reward);
         }
         const double probability = std::copysign(outcome.probability, outcome.done ? -1.0 : 1.0);
-        const auto next = static_cast<Index>(outcome.next_state);
+        const auto next = static_cast<Index>(number(outcome.next_state));
         table.probability.push_back(probability);
         table.next_state.push_back(next);
         table.has_done = table.has_done || outcome.done;
@@ -160,31 +163,35 @@ inline void find_layout(PackedTable& table) {
     }
 }
 
-/// `sizes` comes from checking the model, so that each array is allocated once and at its final size.
-inline void reserve(PackedTable& table, std::size_t states, const ModelStats& sizes) {
+/// Packs `count` states, from `first` on. `sizes` comes from checking them, so that each array is allocated once and at
+/// its final size.
+template <Model M, std::invocable<std::size_t> Numbering>
+PackedTable pack_states(const M& model, std::size_t first, std::size_t count, const ModelStats& sizes,
+                        const Numbering& number, Heartbeat& heartbeat) {
+    PackedTable table;
+    table.stats.can_end = sizes.can_end;
     table.probability.reserve(checked_index(sizes.transitions, "transitions"));
     table.next_state.reserve(sizes.transitions);
     table.row_reward.reserve(sizes.rows);
     table.first_transition.reserve(sizes.rows + 1);
-    table.first_row.reserve(states + 1);
-}
-
-template <Model M>
-PackedTable pack(const M& model, const ModelStats& sizes, Heartbeat& heartbeat) {
-    const auto states = static_cast<std::size_t>(model.num_states());
-    PackedTable table;
-    table.stats.can_end = sizes.can_end;
-    reserve(table, states, sizes);
+    table.first_row.reserve(count + 1);
     table.first_transition.push_back(0);
     table.first_row.push_back(0);
-    for (std::size_t state = 0; state < states; ++state) {
+    for (std::size_t state = first; state < first + count; ++state) {
         const auto actions = static_cast<std::size_t>(model.num_actions(state));
         for (std::size_t action = 0; action < actions; ++action) {
-            pack_row(table, model, state, action);
+            pack_row(table, model, state, action, number);
             heartbeat.tick(table.length(table.row_reward.size() - 1));
         }
         table.first_row.push_back(static_cast<Index>(table.row_reward.size()));
     }
+    return table;
+}
+
+template <Model M>
+PackedTable pack(const M& model, const ModelStats& sizes, Heartbeat& heartbeat) {
+    PackedTable table =
+        pack_states(model, 0, static_cast<std::size_t>(model.num_states()), sizes, std::identity{}, heartbeat);
     find_layout(table);
     return table;
 }
