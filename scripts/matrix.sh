@@ -31,13 +31,14 @@ fetch_conda_forge() {
 provide_port() {
     case $1 in
         gcc-23 | no-vectors) provide "${tests[@]}" ;;
-        clang) provide "${tests[@]}" clang-19 -- "${test_tools[@]}" ;;
+        clang) provide "${tests[@]}" "${mpi[@]}" clang-19 -- "${test_tools[@]}" ;;
         libcxx-23) provide "${tests[@]}" clang-19 libc++-19-dev libc++abi-19-dev ;;
         conda-forge)
             provide make cmake libstb-dev -- "${test_tools[@]}"
             fetch_conda_forge
             ;;
-        asan | asan-quick | tsan) provide "${tests[@]}" clang-19 libclang-rt-19-dev ;;
+        asan) provide "${tests[@]}" "${mpi[@]}" clang-19 libclang-rt-19-dev ;;
+        asan-quick | tsan) provide "${tests[@]}" clang-19 libclang-rt-19-dev ;;
         no-avx) provide "${tests[@]}" qemu-user ;;
         aarch64)
             provide "${tests[@]}" qemu-user g++-aarch64-linux-gnu

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Every header must mean the same after the macros of Qt, windows.h and Xlib as it does without them."""
 
-import os
 import re
 import subprocess
 import sys
@@ -43,7 +42,7 @@ def source(definitions: str) -> str:
 
 
 def compiler(text: str, *flags: str) -> subprocess.CompletedProcess[str]:
-    command = [os.environ.get("CXX", "g++"), "-std=c++20", f"-I{INCLUDE}", "-xc++", "-", *flags]
+    command = ["mpicxx", "-std=c++20", f"-I{INCLUDE}", "-xc++", "-", *flags]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 

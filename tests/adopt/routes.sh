@@ -17,13 +17,15 @@ quietly() { "$@" >log 2>&1 || fail "$* failed: $(cat log)"; }
 
 # Nothing but Boost may be needed, so CMake is not allowed to find the rest.
 only_boost=()
-for package in doctest CLI11 fmt nlohmann_json ZLIB GIF libzip SDL2 benchmark Eigen3; do
+for package in doctest CLI11 fmt nlohmann_json ZLIB GIF libzip SDL2 benchmark Eigen3 MPI; do
     only_boost+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON")
 done
 
 # check_output TITLE PROGRAM EXPECTED
 check_output() {
-    "$2" | diff -u "$3" - || fail "$1: the program failed, or printed something else"
+    local launcher=()
+    if [[ $1 == *mpi ]]; then launcher=(bash "$root/tests/support/mpirun.sh" mpiexec 2); fi
+    "${launcher[@]}" "$2" </dev/null | diff -u "$3" - || fail "$1: the program failed, or printed something else"
     echo "$1: works"
 }
 
@@ -94,6 +96,7 @@ echo "$version $(python3 -c 'import random; random.seed(446); print(random.randi
 
 with_cmake "add_subdirectory" core.out add_subdirectory "$PWD/source" "${only_boost[@]}"
 io_targets add_subdirectory "$PWD/source"
+with_cmake "add_subdirectory, cellwise::mpi" /dev/null add_subdirectory "$PWD/source" -DPROGRAM=mpi.cpp -DLINK=cellwise::mpi
 with_cmake "FetchContent" core.out FetchContent "file://$PWD/source" "${only_boost[@]}"
 quietly g++ -std=c++20 -I source/include project/core.cpp -o program
 check_output "plain g++" ./program core.out
@@ -104,6 +107,9 @@ io_targets find_package "$PWD/moved"
 cmake_refuses "cellwise::pattern_file needs zlib" find_package "$PWD/moved" -DCOMPONENTS=pattern_file "${only_boost[@]}"
 cmake_refuses "cellwise::gif needs giflib" find_package "$PWD/moved" -DCOMPONENTS=io "${only_boost[@]}"
 quietly configure_user find_package "$PWD/moved" -DCOMPONENTS=io -DCMAKE_DISABLE_FIND_PACKAGE_libzip=ON
+with_mpi=(find_package "$PWD/moved" -DCOMPONENTS=mpi -DPROGRAM=mpi.cpp -DLINK=cellwise::mpi)
+with_cmake "find_package, cellwise::mpi" /dev/null "${with_mpi[@]}"
+cmake_refuses "cellwise::mpi needs MPI 3" "${with_mpi[@]}" -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 cmake_refuses "no component jpeg" find_package "$PWD/moved" -DCOMPONENTS=jpeg
 cmake_refuses "are 1.71" find_package "$PWD/moved" -DBoost_INCLUDE_DIR="$PWD/old"
 with_cmake "CPack .deb" core.out find_package "$PWD/deb/usr" "${only_boost[@]}"

@@ -80,3 +80,27 @@ TEST_CASE("placing a pattern of many states replaces only the cells that it occu
     pattern.place(grid, {3, 5});
     CHECK(grid == expected);
 }
+
+TEST_CASE("a window of a pattern has the cells that are in it, wherever both are") {
+    cw::Stream rng(8);
+    constexpr std::int64_t edge = (std::int64_t{1} << 62) - 100;
+    for (const std::int64_t origin : {std::int64_t{0}, -edge, edge}) {
+        for (int trial = 0; trial < 20; ++trial) {
+            cw::Grid<std::uint8_t> grid(rng() % 50, rng() % 90);
+            for (std::uint8_t& state : grid) {
+                state = static_cast<std::uint8_t>(rng() % 3 == 0 ? rng() : 0);
+            }
+            const cw::life::MultiStatePattern pattern(grid, {origin, -origin});
+            const cw::life::Box box{{origin + rng() % 80 - 30, -origin + rng() % 120 - 30}, {rng() % 60, rng() % 140}};
+            cw::Grid<std::uint8_t> expected(box.extent);
+            for (const cw::Position p : box.extent.positions()) {
+                expected[p] = pattern.state(box.corner + (p - cw::Position{}));
+            }
+            CHECK(pattern.states(box) == expected);
+            CHECK(pattern.occupied().window(box) == cw::BitGrid(expected));
+            for (const std::int64_t end : {INT64_MIN, INT64_MAX}) {
+                CHECK(pattern.occupied().window({{end, end}, {3, 3}}).population() == 0);
+            }
+        }
+    }
+}

@@ -103,11 +103,10 @@ void check_row(const M& model, std::size_t state, std::size_t action, ModelStats
     check_row(model, state, action, stats, [](const Outcome&) {});
 }
 
-/// Reads `count` states once, from `first` on, and passes each outcome to `visit`. Throws `std::invalid_argument`,
-/// naming the state and action, at the first fault.
-template <Model M, class Visit>
-ModelStats check_states(const M& model, std::size_t first, std::size_t count, const Visit& visit,
-                        Heartbeat& heartbeat) {
+/// Reads `count` states once, from `first` on. Throws `std::invalid_argument`, naming the state and action, at the
+/// first fault.
+template <Model M>
+ModelStats check_states(const M& model, std::size_t first, std::size_t count, Heartbeat& heartbeat) {
     ModelStats stats;
     checked_index(count, "states");
     for (std::size_t state = first; state < first + count; ++state) {
@@ -115,7 +114,7 @@ ModelStats check_states(const M& model, std::size_t first, std::size_t count, co
         checked_index(actions, "actions");
         stats.can_end = stats.can_end || actions == 0;
         for (std::size_t action = 0; action < actions; ++action) {
-            check_row(model, state, action, stats, visit);
+            check_row(model, state, action, stats);
             heartbeat.tick(stats.longest_row);
         }
     }
@@ -124,7 +123,7 @@ ModelStats check_states(const M& model, std::size_t first, std::size_t count, co
 
 template <Model M>
 ModelStats check_model(const M& model, Heartbeat& heartbeat) {
-    return check_states(model, 0, static_cast<std::size_t>(model.num_states()), [](const Outcome&) {}, heartbeat);
+    return check_states(model, 0, static_cast<std::size_t>(model.num_states()), heartbeat);
 }
 
 template <Model M>

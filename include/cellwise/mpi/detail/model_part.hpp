@@ -24,12 +24,12 @@ public:
     ModelPart(Group& group, const M& model, mdp::detail::Heartbeat& heartbeat)
         : group_(group), states_(static_cast<std::size_t>(model.num_states())),
           own_(share_of(states_, group.rank(), group.size())) {
-        StateNumbers numbers(states_, own_);
-        const auto note = [&](const mdp::Outcome& outcome) { numbers.insert(outcome.next_state); };
-        const mdp::detail::ModelStats sizes = mdp::detail::check_states(model, own_.first, own_.count, note, heartbeat);
-        const std::vector<std::size_t> ghosts = numbers.number_ghosts();
+        const mdp::detail::ModelStats sizes = mdp::detail::check_states(model, own_.first, own_.count, heartbeat);
+        StateNumbers numbers(states_);
+        const auto place_of = [&](std::size_t state) { return numbers.place_of(state); };
+        table = mdp::detail::pack_states(model, own_.first, own_.count, sizes, place_of, heartbeat);
+        const std::vector<std::size_t> ghosts = numbers.renumber(table.next_state, own_);
         ghosts_ = ghosts.size();
-        table = mdp::detail::pack_states(model, own_.first, own_.count, sizes, numbers, heartbeat);
         table.is_scattered = mdp::detail::is_scattered(table);
         share_stats();
         plan_exchange(ghosts);

@@ -1,13 +1,12 @@
-// Numbers the states that one process's rows mention, out of a model that may be far larger.
+// Numbers the states that one process's rows lead to, out of a model that may be far larger.
 #pragma once
 
 #include <cellwise/detail/compiler.hpp>
 #include <cellwise/mdp/detail/check.hpp>
 #include <cellwise/mpi/share.hpp>
 
-#include <array>
 #include <cstddef>
-#include <memory>
+#include <span>
 #include <vector>
 
 namespace cellwise::mpi::detail {
@@ -15,55 +14,54 @@ namespace cellwise::mpi::detail {
 using mdp::detail::Index;
 
 /// The process's own states are numbered from 0. They are followed, in order, by its ghosts: the states of other
-/// processes that its rows lead to. The numbers are kept in pages, of which only those that are in use are stored.
+/// processes that its rows lead to.
+///
+/// While the rows are read, a state gets a place in an array that has only the pages of states that are mentioned. The
+/// places are turned into numbers afterwards, in short loops whose cache misses overlap.
 class StateNumbers {
 public:
-    StateNumbers(std::size_t states, Share<std::size_t> own) : own_(own), pages_(states / page_states + 1) {}
+    explicit StateNumbers(std::size_t states) : page_starts_(states / page_states + 1, mdp::detail::no_index) {}
 
-    /// Notes that a row leads to `state`. Whether that is a ghost is unpredictable, so it is not asked here.
-    CELLWISE_INLINE void insert(std::size_t state) {
-        std::unique_ptr<Page>& page = pages_[state / page_states];
-        if (!page) {
-            page = std::make_unique<Page>();
+    CELLWISE_INLINE Index place_of(std::size_t state) {
+        Index& start = page_starts_[state / page_states];
+        if (start == mdp::detail::no_index) {
+            start = places_;
+            places_ = mdp::detail::checked_index(std::size_t{places_} + page_states, "states that one process reads");
         }
-        (*page)[state % page_states] = 1;
+        return start + static_cast<Index>(state % page_states);
     }
 
-    /// Call it once, after the last `insert`. It returns the ghosts.
-    std::vector<std::size_t> number_ghosts() {
+    /// Replaces each of `places` with its state's number, and returns the ghosts.
+    [[nodiscard]] std::vector<std::size_t> renumber(std::span<Index> places, Share<std::size_t> own) const {
+        std::vector<Index> numbers(places_);
+        for (const Index place : places) {
+            numbers[place] = 1;
+        }
         std::vector<std::size_t> ghosts;
-        for (std::size_t page = 0; page < pages_.size(); ++page) {
-            for (std::size_t i = 0; pages_[page] && i < page_states; ++i) {
+        for (std::size_t page = 0; page < page_starts_.size(); ++page) {
+            for (std::size_t i = 0; page_starts_[page] != mdp::detail::no_index && i < page_states; ++i) {
                 const std::size_t state = page * page_states + i;
-                Index& entry = (*pages_[page])[i];
-                if (state - own_.first < own_.count) {
-                    entry = static_cast<Index>(state - own_.first + 1);
-                } else if (entry != 0) {
+                Index& number = numbers[page_starts_[page] + i];
+                if (state - own.first < own.count) {
+                    number = static_cast<Index>(state - own.first);
+                } else if (number != 0) {
+                    number = mdp::detail::checked_index(own.count + ghosts.size(), "states that one process reads");
                     ghosts.push_back(state);
-                    entry = mdp::detail::checked_index(own_.count + ghosts.size(), "states on one process");
                 }
             }
+        }
+        for (Index& place : places) {
+            place = numbers[place];
         }
         return ghosts;
     }
 
-    /// The number of a state that was inserted.
-    CELLWISE_INLINE std::size_t operator()(std::size_t state) const {
-        const Page* const page = pages_[state / page_states].get();
-        const Index entry = page != nullptr ? (*page)[state % page_states] : 0;
-        if (entry == 0) {
-            fail({"the model's outcomes changed while it was being read: they now lead to state ", +state});
-        }
-        return entry - 1;
-    }
-
 private:
-    /// A page takes 2 kB, and the list of pages takes 16 MB for each billion states.
-    static constexpr std::size_t page_states = 512;
-    using Page = std::array<Index, page_states>; // each state's number plus 1, or 0 if it has none
+    /// A page's numbers take 1 kB, and the list of pages takes 16 MB for each billion states.
+    static constexpr std::size_t page_states = 256;
 
-    Share<std::size_t> own_;
-    std::vector<std::unique_ptr<Page>> pages_;
+    std::vector<Index> page_starts_;
+    Index places_ = 0;
 };
 
 } // namespace cellwise::mpi::detail
