@@ -112,6 +112,30 @@ TEST_CASE("a shared model takes threads, a guess and a relative epsilon") {
     CHECK(std::abs(warm.values[0] - cold.values[0]) <= warm.error_bound + cold.error_bound);
 }
 
+TEST_CASE("a huge penalty on an action that is never taken does not spoil the proof") {
+    // Action 0 goes round a ring of 7 states, and action 1 is forbidden.
+    const auto ring = [](double penalty) {
+        return mdp::make_model(
+            7, [](std::size_t /*state*/) { return 2; },
+            [=](std::size_t state, std::size_t action) {
+                const double reward = action == 0 ? 0.1 * static_cast<double>(state + 1) : penalty;
+                return std::vector<mdp::Outcome>{{1.0, (state + 1) % 7, reward}};
+            });
+    };
+    for (const double penalty : {-1e15, -1e30, -1e200}) {
+        for (const mdp::SolveOptions& options :
+             {mdp::SolveOptions{.gamma = 0.9}, {.gamma = 0.9, .epsilon = 0, .relative_epsilon = 1e-12}}) {
+            CAPTURE(penalty);
+            const mdp::Solution found = solve_shared(ring(penalty), options);
+            CHECK(found.converged);
+            check_bound(ring(-100), options, found);
+        }
+    }
+    const mdp::Solution overflow = solve_shared(ring(-1e308), {.gamma = 0.9});
+    CHECK(overflow.status == mdp::Status::precision_limit);
+    CHECK(overflow.message.find("too large for doubles") != std::string::npos);
+}
+
 TEST_CASE("with no proof, a shared solve says why, and its bound is still true") {
     const mdp::TabularModel model = random_model({50, 3, 3}, 2);
     const auto check = [&](const mdp::SolveOptions& options, mdp::Status status) {

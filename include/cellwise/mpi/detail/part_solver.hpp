@@ -100,11 +100,18 @@ private:
         const double bound = best_.error_bound;
         const Extremes size = magnitudes();
         const double last_place = roundoff * (size.high + bound);
-        if (!(part.table.stats.largest_reward / (1.0 - given_.gamma) < largest_refined_value) ||
-            bound <= 2 * last_place + mdp::detail::negligible_error) {
+        if (!(part.table.stats.largest_reward + size.high + bound < largest_refined_value)) {
             return false;
         }
+        // A relative epsilon allows more as the bound shrinks, since the values are then known to be further from 0.
         const double epsilon = mdp::detail::tolerance_of(given_).at((std::max)(size.low - 2 * bound, 0.0));
+        if (bound <= epsilon) {
+            best_.status = Status::proved;
+            return false;
+        }
+        if (bound <= 2 * last_place + mdp::detail::negligible_error) {
+            return false;
+        }
         Rewards rewards = advantages(part);
         rounding_ = last_place + 2 * rewards.error / (1.0 - given_.gamma);
         stage_.epsilon = (std::max)((epsilon - rounding_) / 2, last_place / 4);
@@ -146,6 +153,7 @@ private:
         const double sign = mdp::detail::sign_of(given_.minimize);
         // Dividing by the sum of a row's probabilities rounds once for each, and a few times more.
         const double relative_error = (static_cast<double>(part.table.stats.longest_row) + 4) * roundoff;
+        const double hopeless = -hopeless_lag * best_.error_bound;
         Rewards rewards;
         rewards.of_rows.reserve(part.table.row_reward.size());
         for (std::size_t state = 0; state < part.own_states(); ++state) {
@@ -153,10 +161,14 @@ private:
                 const mdp::detail::RowEvaluator<decltype(part.outcomes(0, 0)), Estimate> row{
                     part.outcomes(state, action), {best_.values.data(), state}, given_.gamma, true};
                 const auto [advantage, error] = row.in_double_doubles(row.leaving());
-                const double reward = sign * (std::max)(sign * advantage, -hopeless_lag * best_.error_bound);
+                const double reward = sign * (std::max)(sign * advantage, hopeless);
                 rewards.of_rows.push_back(reward);
                 rewards.largest = (std::max)(rewards.largest, std::abs(reward));
-                rewards.error = (std::max)(rewards.error, error + relative_error * std::abs(reward));
+                // The error of an action that is surely hopeless does not count, and with a huge penalty it is huge.
+                if (const double most = error + relative_error * std::abs(advantage);
+                    sign * advantage + 2 * most >= hopeless) {
+                    rewards.error = (std::max)(rewards.error, most);
+                }
                 monitor_.heartbeat.tick(row.outcomes.size());
             }
         }
@@ -174,9 +186,10 @@ private:
         return group_.agree({range.low, (std::max)(range.high, 0.0)});
     }
 
-    /// The message depends on the largest value, which stands in for all of them while it is written.
+    /// The message depends on the largest value, which stands in for all of them while it is written. If there is no
+    /// bound, sweeps were cut short or the values were too large for them.
     Solution finish(std::size_t own_states) {
-        const double largest = magnitudes().high;
+        const double largest = std::isfinite(best_.error_bound) ? magnitudes().high : mdp::detail::infinity;
         std::vector<double> values = std::exchange(best_.values, std::vector<double>(1, largest));
         best_.iterations = monitor_.iterations();
         mdp::detail::complete(best_, mdp::detail::SolveMonitor(given_));
