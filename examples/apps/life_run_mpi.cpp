@@ -36,8 +36,9 @@ void run_band(cw::io::AnyPatternFile& file, std::uint64_t generations, cw::Threa
     const auto advance = [&](auto stepper) { mpi::advance(MPI_COMM_WORLD, stepper, band, generations); };
     torus ? advance(life::Stepper(file.rule, cw::Wrap{}, threads))
           : advance(life::Stepper(file.rule, cw::Dead{}, threads));
-    mpi::on_each(MPI_COMM_WORLD, [&] { file.pattern = compiled::bounded_pattern(band); });
-    file.pattern = file.pattern.translated({box.corner.row + rows / 2, 0}); // It was centred on the origin.
+    const cw::Offset from_origin{box.corner.row + rows / 2, 0}; // where bounded_pattern centres it
+    file.pattern =
+        mpi::on_each(MPI_COMM_WORLD, [&] { return compiled::bounded_pattern(band).translated(from_origin); });
 }
 
 /// Process 0 needs only each band's population and the corners of its box.

@@ -3,9 +3,8 @@
 #include <cellwise/mpi/census.hpp>
 #include <cellwise/mpi/simulate.hpp>
 
-#include <chrono>
+#include <filesystem>
 #include <fstream>
-#include <thread>
 
 namespace {
 
@@ -27,24 +26,51 @@ struct Rightwards {
     cw::Offset operator()(auto& /*rng*/) const { return {0, 1}; }
 };
 
-/// Counts the walks of one process, which waits in its first until the others have had ample time for all the rest.
+/// Counts the walks of the slow process, which waits in its first until it hears that the last of all has been run.
 struct Dawdler {
-    bool dawdles = false;
-    std::uint64_t walks = 0;
-    bool* has_waited = nullptr;
+    static constexpr std::uint64_t all_walks = 3000;
 
-    void on_finish(const walk::Summary& /*summary*/) {
-        if (dawdles && ++walks == 1 && !std::exchange(*has_waited, true)) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    int slow = 0;
+    MPI_Request* news = nullptr;
+    std::uint64_t walks = 0;
+
+    void on_finish(const walk::Summary& summary) {
+        if (summary.walk == all_walks - 1) {
+            MPI_Send(nullptr, 0, MPI_BYTE, slow, 0, MPI_COMM_WORLD);
+        }
+        if (rank_in() == slow) {
+            MPI_Wait(news, MPI_STATUS_IGNORE);
+            ++walks;
         }
     }
     void merge(const Dawdler& other) { walks += other.walks; }
     void serialize(auto& archive) { archive(walks); }
 };
 
+bool windows_fail = false;
+
+/// Runs its test twice: as usual, and as on a network that has no one-sided communication.
+struct WithAndWithoutWindows {
+    WithAndWithoutWindows() {
+        SUBCASE("with windows") {}
+        SUBCASE("without windows") { windows_fail = true; }
+    }
+    ~WithAndWithoutWindows() { windows_fail = false; }
+};
+
 } // namespace
 
-TEST_CASE("a shared ensemble is bit for bit that of one process") {
+/// MPI's profiling interface lets a program put this in the place of the library's own.
+// NOLINTNEXTLINE(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void* base, MPI_Win* window) {
+    if (windows_fail) {
+        MPI_Comm_call_errhandler(comm, MPI_ERR_WIN);
+        return MPI_ERR_WIN;
+    }
+    return PMPI_Win_allocate(size, unit, info, comm, base, window);
+}
+
+TEST_CASE_FIXTURE(WithAndWithoutWindows, "a shared ensemble is bit for bit that of one process") {
     for (const std::uint64_t walks : {0U, 1U, 2U, 77U, 20'000U}) {
         walk::SimulateOptions options{.walks = walks, .steps = 50, .seed = walks, .first_walk = 5};
         const std::string expected = to_bytes(alone(options));
@@ -76,17 +102,22 @@ TEST_CASE("progress counts the steps of all the processes, and ends at their tot
     CHECK(last.total == 3'000'000);
 }
 
-TEST_CASE("a slow process is given fewer walks") {
-    for (const int slow : {0, processes() - 1}) {
-        bool has_waited = false;
+TEST_CASE_FIXTURE(WithAndWithoutWindows, "a slow process does not hold up the rest") {
+    // With no window, process 0 must take part in each hand-out.
+    for (int slow = windows_fail ? 1 : 0; processes() > 1 && slow < processes(); ++slow) {
+        MPI_Request news = MPI_REQUEST_NULL;
+        if (rank_in() == slow) {
+            MPI_Irecv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &news);
+        }
         const auto run = cw::mpi::simulate(MPI_COMM_WORLD, walk::Walker(cw::Extent{3, 3}, {1, 1}, Rightwards{}),
-                                           {.walks = 3000, .steps = 1}, Dawdler{rank_in() == slow, 0, &has_waited});
-        CHECK(run.walks == 3000);
-        CHECK((processes() == 1 || run.get<Dawdler>().walks < 1000));
+                                           {.walks = Dawdler::all_walks, .steps = 1}, Dawdler{slow, &news});
+        MPI_Wait(&news, MPI_STATUS_IGNORE);
+        CHECK(run.walks == Dawdler::all_walks);
+        CHECK(run.get<Dawdler>().walks <= 1);
     }
 }
 
-TEST_CASE("a stop on one process leaves them all with the same first walks") {
+TEST_CASE_FIXTURE(WithAndWithoutWindows, "a stop on one process leaves them all with the same first walks") {
     for (const int culprit : {0, processes() - 1}) {
         const auto run = shared({.walks = 1ULL << 50, .steps = 100, .on_progress = stop_on(culprit, 1)});
         CHECK(run.stopped);
@@ -96,13 +127,14 @@ TEST_CASE("a stop on one process leaves them all with the same first walks") {
     }
 }
 
-TEST_CASE("a stop does not wait for a walk that would never end, even if its process has nothing to do") {
+TEST_CASE_FIXTURE(WithAndWithoutWindows,
+                  "a stop does not wait for a walk that would never end, even if its process has nothing to do") {
     const auto run = shared({.walks = 1, .steps = 1ULL << 50, .on_progress = stop_on(processes() - 1, 1)});
     CHECK(run.stopped);
     CHECK(run.walks == 0);
 }
 
-TEST_CASE("an exception ends an ensemble on every process") {
+TEST_CASE_FIXTURE(WithAndWithoutWindows, "an exception ends an ensemble on every process") {
     for (const int culprit : {0, processes() - 1}) {
         for (const std::uint64_t steps : {100ULL, 1ULL << 50}) {
             CHECK_FAILS(shared({.walks = 1ULL << 50, .steps = steps, .on_progress = throw_on(culprit, 0)}),
@@ -113,6 +145,19 @@ TEST_CASE("an exception ends an ensemble on every process") {
     if (processes() > 1) {
         CHECK_FAILS(shared({.seed = is_last() ? 1U : 2U}), std::invalid_argument, "the same job");
     }
+}
+
+TEST_CASE("a checkpoint that can no longer be saved ends the run on every process") {
+    const ScratchCheckpoint checkpoint(0);
+    const auto spoil = [&](const cw::Progress& /*now*/) {
+        if (rank_in() == 0 && std::filesystem::is_regular_file(checkpoint.path)) {
+            std::filesystem::remove(checkpoint.path);
+            std::filesystem::create_directory(checkpoint.path);
+        }
+        return true;
+    };
+    CHECK_FAILS(shared({.walks = 1ULL << 50, .steps = 100, .on_progress = spoil}, checkpoint), std::system_error,
+                "cannot write");
 }
 
 TEST_CASE("an ensemble resumes with another number of processes") {

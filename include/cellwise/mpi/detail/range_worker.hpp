@@ -62,6 +62,7 @@ public:
     /// Runs ranges for about `seconds`, and waits for the other processes. Returns false if a stop made any of them
     /// abandon a range.
     bool run_round(double seconds, const RunRange& run) {
+        group_.agree(); // A process that has thrown since the last round would never reach this one's barrier.
         bool whole = true;
         catching([&] {
             const Stopwatch round;
@@ -73,7 +74,8 @@ public:
                 whole = run_range(skip, count, run);
             }
         });
-        wait_for_others();
+        wait_for_others([&] { keep_in_touch(); }); // A process with nothing left to do can still ask for a stop.
+        wait_for_others([&] { counts_.serve(); }); // Its last request may come after process 0 has passed that barrier.
         if (error_) {
             std::rethrow_exception(error_);
         }
@@ -167,12 +169,12 @@ private:
                !(work_.has_long_items && now - stop_seen_at_ > ranges_to_finish * target_seconds_);
     }
 
-    /// A process with nothing left to do can still ask for a stop.
-    void wait_for_others() {
+    template <class Job>
+    void wait_for_others(const Job& meanwhile) {
         MPI_Request barrier = MPI_REQUEST_NULL;
         MPI_Ibarrier(group_.comm(), &barrier);
         for (int passed = 0; MPI_Test(&barrier, &passed, MPI_STATUS_IGNORE), passed == 0;) {
-            catching([&] { keep_in_touch(); });
+            catching(meanwhile);
             std::this_thread::sleep_for(idle_sleep);
         }
     }

@@ -1,4 +1,8 @@
-// Counters that every process can add to at any time, by one-sided communication.
+// Counters that every process can add to at any time.
+//
+// They are kept on process 0, in a window for one-sided communication, so that it need not stop its own work to answer.
+// Some libraries cannot make a window on some networks, as Debian's Open MPI cannot over TCP. The others then send it
+// their requests as messages.
 #pragma once
 
 #include <cellwise/mpi/detail/group.hpp>
@@ -20,23 +24,13 @@ struct Counts {
     }
 };
 
-/// They are kept on process 0, which need not stop its own work to answer. Construction and destruction are collective.
+/// Construction and destruction are collective.
 class SharedCounts {
 public:
     explicit SharedCounts(const Group& group) : group_(group) {
-        if (group.size() == 1) { // Some MPI libraries cannot make a window for one process.
-            return;
+        if (group.size() > 1) {
+            open_window();
         }
-        Counts* counts = nullptr;
-        MPI_Win_allocate(group.rank() == 0 ? sizeof(Counts) : 0, 1, MPI_INFO_NULL, group.comm(),
-                         static_cast<void*>(&counts), &window_);
-        if (group.rank() == 0) {
-            MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window_);
-            *counts = {};
-            MPI_Win_unlock(0, window_);
-        }
-        MPI_Barrier(group.comm());
-        MPI_Win_lock_all(MPI_MODE_NOCHECK, window_);
     }
 
     SharedCounts(const SharedCounts&) = delete;
@@ -49,31 +43,69 @@ public:
         }
     }
 
-    /// Adds to each counter atomically, and returns what it was before.
+    /// Adds to each counter atomically, and returns what it was before. It may wait until process 0 calls `serve`.
     Counts fetch_add(const Counts& more) {
-        if (window_ == MPI_WIN_NULL) {
-            return std::exchange(alone_, alone_ + more);
-        }
-        constexpr int words = sizeof(Counts) / sizeof(std::uint64_t);
         Counts before;
-        MPI_Get_accumulate(&more, words, MPI_UINT64_T, &before, words, MPI_UINT64_T, 0, 0, words, MPI_UINT64_T, MPI_SUM,
-                           window_);
-        MPI_Win_flush(0, window_);
+        if (window_ != MPI_WIN_NULL) {
+            MPI_Get_accumulate(&more, words, MPI_UINT64_T, &before, words, MPI_UINT64_T, 0, 0, words, MPI_UINT64_T,
+                               MPI_SUM, window_);
+            MPI_Win_flush(0, window_);
+        } else if (group_.rank() != 0) {
+            MPI_Sendrecv(&more, words, MPI_UINT64_T, 0, tag, &before, words, MPI_UINT64_T, 0, tag, group_.comm(),
+                         MPI_STATUS_IGNORE);
+        } else {
+            before = std::exchange(without_window_, without_window_ + more);
+        }
         return before;
     }
 
-    /// On a network with no remote atomic operations, process 0 answers only while it is inside MPI. It calls this
-    /// often.
-    void serve() const {
-        if (int ignored = 0; group_.rank() == 0 && window_ != MPI_WIN_NULL) {
-            MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, group_.comm(), &ignored, MPI_STATUS_IGNORE);
+    /// On process 0, answers the requests that have come. A window needs this too, on a network with no remote atomic
+    /// operations: those are then answered only while process 0 is inside MPI.
+    void serve() {
+        while (group_.rank() == 0 && group_.size() > 1) {
+            int asked = 0;
+            MPI_Status request;
+            MPI_Iprobe(MPI_ANY_SOURCE, tag, group_.comm(), &asked, &request);
+            if (asked == 0) {
+                return;
+            }
+            Counts more;
+            MPI_Recv(&more, words, MPI_UINT64_T, request.MPI_SOURCE, tag, group_.comm(), MPI_STATUS_IGNORE);
+            const Counts before = fetch_add(more);
+            MPI_Send(&before, words, MPI_UINT64_T, request.MPI_SOURCE, tag, group_.comm());
         }
     }
 
 private:
+    static constexpr int words = sizeof(Counts) / sizeof(std::uint64_t);
+    static constexpr int tag = 1; // `Group::exchange` has 0.
+
+    /// Leaves `window_` null unless every process can make its part.
+    void open_window() {
+        Counts* counts = nullptr;
+        MPI_Win window = MPI_WIN_NULL;
+        MPI_Comm_set_errhandler(group_.comm(), MPI_ERRORS_RETURN);
+        const int status = MPI_Win_allocate(group_.rank() == 0 ? sizeof(Counts) : 0, 1, MPI_INFO_NULL, group_.comm(),
+                                            static_cast<void*>(&counts), &window);
+        MPI_Comm_set_errhandler(group_.comm(), MPI_ERRORS_ARE_FATAL);
+        int made = status == MPI_SUCCESS ? 1 : 0;
+        MPI_Allreduce(MPI_IN_PLACE, &made, 1, MPI_INT, MPI_MIN, group_.comm());
+        if (made == 0) {
+            return;
+        }
+        window_ = window;
+        if (group_.rank() == 0) {
+            MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window_);
+            *counts = {};
+            MPI_Win_unlock(0, window_);
+        }
+        MPI_Barrier(group_.comm());
+        MPI_Win_lock_all(MPI_MODE_NOCHECK, window_);
+    }
+
     const Group& group_;
     MPI_Win window_ = MPI_WIN_NULL;
-    Counts alone_;
+    Counts without_window_; // on process 0
 };
 
 } // namespace cellwise::mpi::detail
