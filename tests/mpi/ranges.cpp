@@ -48,6 +48,7 @@ struct Dawdler {
 };
 
 bool windows_fail = false;
+int windows_made = 0;
 
 /// Runs its test twice: as usual, and as on a network that has no one-sided communication.
 struct WithAndWithoutWindows {
@@ -67,6 +68,7 @@ int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void
         MPI_Comm_call_errhandler(comm, MPI_ERR_WIN);
         return MPI_ERR_WIN;
     }
+    ++windows_made;
     return PMPI_Win_allocate(size, unit, info, comm, base, window);
 }
 
@@ -85,7 +87,9 @@ TEST_CASE("groups of processes run different ensembles at once") {
     MPI_Comm half = MPI_COMM_NULL;
     MPI_Comm_split(MPI_COMM_WORLD, rank_in() % 2, 0, &half);
     const walk::SimulateOptions options{.walks = 500, .steps = 20, .seed = static_cast<std::uint64_t>(rank_in() % 2)};
+    const int windows_before = windows_made;
     CHECK(shared(options, {}, half) == alone(options));
+    CHECK(windows_made == windows_before); // Open MPI 4.1 may give two groups' windows the same file.
     MPI_Comm_free(&half);
 }
 

@@ -18,7 +18,8 @@ namespace cellwise::mpi {
 ///
 /// `values` and `policy` in the result, and `initial_values`, have an entry for each of the process's own states. The
 /// rest of the result is the same on every process. `initial_policy` is not used, and `relative_epsilon` counts as a
-/// share of the value that is nearest 0.
+/// share of the value that is nearest 0. It only sweeps, so with a gamma very near 1 it may reach `max_iterations` on
+/// a model that `mdp::solve` proves by another method.
 ///
 /// It throws as `mdp::solve` does. It also throws `std::invalid_argument` if gamma is 1, if `max_memory` is set, or if
 /// the processes' options or numbers of states differ.

@@ -1,8 +1,7 @@
 // Counters that every process can add to at any time.
 //
 // They are kept on process 0, in a window for one-sided communication, so that it need not stop its own work to answer.
-// Some libraries cannot make a window on some networks, as Debian's Open MPI cannot over TCP. The others then send it
-// their requests as messages.
+// Where there can be no window, as with Debian's Open MPI over TCP, the other processes send it messages instead.
 #pragma once
 
 #include <cellwise/mpi/detail/group.hpp>
@@ -28,7 +27,10 @@ struct Counts {
 class SharedCounts {
 public:
     explicit SharedCounts(const Group& group) : group_(group) {
-        if (group.size() > 1) {
+        // Open MPI 4.1 may hang if two groups on one machine make windows at once, so only the whole job has one.
+        int match = MPI_UNEQUAL;
+        MPI_Comm_compare(group.comm(), MPI_COMM_WORLD, &match);
+        if (group.size() > 1 && match != MPI_UNEQUAL) {
             open_window();
         }
     }
