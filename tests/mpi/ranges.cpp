@@ -133,7 +133,8 @@ TEST_CASE_FIXTURE(WithAndWithoutWindows, "a stop on one process leaves them all 
 
 TEST_CASE_FIXTURE(WithAndWithoutWindows,
                   "a stop does not wait for a walk that would never end, even if its process has nothing to do") {
-    const auto run = shared({.walks = 1, .steps = 1ULL << 50, .on_progress = stop_on(processes() - 1, 1)});
+    const auto run = shared(
+        {.walks = 1, .steps = 1ULL << 50, .kernel = cw::Kernel::scalar, .on_progress = stop_on(processes() - 1, 1)});
     CHECK(run.stopped);
     CHECK(run.walks == 0);
 }
