@@ -14,7 +14,8 @@ struct Machine {
     [[nodiscard]] static std::size_t num_actions(std::size_t /*wear*/) { return 2; }
     [[nodiscard]] static std::array<cw::mdp::Outcome, 1> outcomes(std::size_t wear, std::size_t action) {
         const double income = 10 - 0.01 * static_cast<double>(wear);
-        return {action == 0 ? cw::mdp::Outcome{1, std::min<std::size_t>(wear + 1, 999), income} : cw::mdp::Outcome{1, 0, -50}};
+        return {action == 0 ? cw::mdp::Outcome{1, std::min<std::size_t>(wear + 1, 999), income}
+                            : cw::mdp::Outcome{1, 0, -50}};
     }
 };
 

@@ -6,10 +6,12 @@
 
 #include <mpi.h>
 
+#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace support {
 
@@ -19,6 +21,7 @@ public:
         int provided = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
         MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+        MPI_Comm_dup(MPI_COMM_WORLD, &leaving_);
         // Nothing is lost, since the library passes every error on to process 0.
         if (!is_first() &&
             (std::freopen("/dev/null", "w", stdout) == nullptr || std::freopen("/dev/null", "w", stderr) == nullptr)) {
@@ -27,7 +30,10 @@ public:
     }
     MpiProgram(const MpiProgram&) = delete;
     MpiProgram& operator=(const MpiProgram&) = delete;
-    ~MpiProgram() { MPI_Finalize(); }
+    ~MpiProgram() {
+        MPI_Comm_free(&leaving_);
+        MPI_Finalize();
+    }
 
     [[nodiscard]] bool is_first() const { return rank_ == 0; }
 
@@ -46,10 +52,26 @@ public:
             return Program::run(
                 [] { throw BadFlag("another process refused the flags; each needs every folder that they name"); });
         }
-        return wanted ? Program::run(body) : status;
+        return wanted ? leave_together(Program::run(body)) : status;
     }
 
 private:
+    /// A process may fail by itself between the library's calls, as when memory runs out. It then ends the others.
+    [[nodiscard]] int leave_together(int status) const {
+        constexpr double most_seconds = 30; // ample for the others to arrive, if they have failed too
+        MPI_Request barrier = MPI_REQUEST_NULL;
+        MPI_Ibarrier(leaving_, &barrier);
+        const double start = MPI_Wtime();
+        for (int passed = 0; MPI_Test(&barrier, &passed, MPI_STATUS_IGNORE), passed == 0;) {
+            if (status != 0 && MPI_Wtime() - start > most_seconds) {
+                MPI_Abort(MPI_COMM_WORLD, status);
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        return status;
+    }
+
+    MPI_Comm leaving_ = MPI_COMM_NULL;
     int rank_ = 0;
 };
 
