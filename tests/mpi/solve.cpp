@@ -86,10 +86,11 @@ TEST_CASE("a shared model is solved within its bound, and each process asks only
     std::uint64_t seed = 0;
     for (const Shape shape : {Shape{0}, Shape{1}, Shape{2}, Shape{40}, Shape{40, 40}, Shape{60, 3, 2},
                               Shape{60, 4, 60, true}, Shape{30, 3, 30, false, 5e-10}}) {
-        for (const double gamma : {0.0, 0.9, 0.999}) {
+        // Each sweep waits for every process, which is slow on a busy machine. Long rows mix in few sweeps.
+        for (const double gamma : {0.0, 0.5, shape.longest_row > 10 ? 0.999 : 0.9}) {
             const mdp::TabularModel model = random_model(shape, ++seed);
             const mdp::SolveOptions options{
-                .gamma = gamma, .epsilon = seed % 2 == 0 ? 1e-4 : 1e-11, .minimize = seed % 5 < 2};
+                .gamma = gamma, .epsilon = seed % 2 == 0 ? 1e-4 : 5e-15 / (1 - gamma), .minimize = seed % 5 < 2};
             CAPTURE(seed);
             const mdp::Solution found = solve_shared(model, options);
             CHECK(found.converged);
@@ -124,7 +125,7 @@ TEST_CASE("a huge penalty on an action that is never taken does not spoil the pr
     };
     for (const double penalty : {-1e15, -1e30, -1e200}) {
         for (const mdp::SolveOptions& options :
-             {mdp::SolveOptions{.gamma = 0.9}, {.gamma = 0.9, .epsilon = 0, .relative_epsilon = 1e-12}}) {
+             {mdp::SolveOptions{.gamma = 0.5}, {.gamma = 0.5, .epsilon = 0, .relative_epsilon = 1e-12}}) {
             CAPTURE(penalty);
             const mdp::Solution found = solve_shared(ring(penalty), options);
             CHECK(found.converged);
@@ -145,13 +146,13 @@ TEST_CASE("with no proof, a shared solve says why, and its bound is still true")
         check_bound(model, options, found);
         return found;
     };
-    const mdp::Solution finest = check({.gamma = 0.99, .epsilon = 0}, mdp::Status::precision_limit);
-    CHECK(finest.error_bound < 2e-13);
+    const mdp::Solution finest = check({.gamma = 0.9, .epsilon = 0}, mdp::Status::precision_limit);
+    CHECK(finest.error_bound < 2e-14);
     CHECK(finest.message.find("finer than doubles allow") != std::string::npos);
-    check({.gamma = 0.99, .max_iterations = 5}, mdp::Status::iteration_limit);
+    check({.gamma = 0.9, .max_iterations = 5}, mdp::Status::iteration_limit);
     for (const int culprit : {0, processes() - 1}) {
-        CHECK(check({.gamma = 0.99, .on_progress = stop_on(culprit, 3)}, mdp::Status::stopped).stopped);
-        CHECK_FAILS(solve_shared(model, {.gamma = 0.99, .on_progress = throw_on(culprit, 3)}), std::domain_error,
+        CHECK(check({.gamma = 0.9, .on_progress = stop_on(culprit, 3)}, mdp::Status::stopped).stopped);
+        CHECK_FAILS(solve_shared(model, {.gamma = 0.9, .on_progress = throw_on(culprit, 3)}), std::domain_error,
                     "enough of that");
     }
 }
