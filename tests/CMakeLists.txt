@@ -43,8 +43,9 @@ endif()
 
 cellwise_test_program(mdp -O1 cellwise_solver)
 cellwise_test_folder(mdp mdp)
-# Otherwise the rationals of Boost 1.74 name std::unary_function, which libc++ has dropped.
-target_compile_definitions(test_mdp PRIVATE BOOST_NO_CXX98_FUNCTION_BASE=)
+foreach(program test_walk test_mdp) # Otherwise Boost 1.74's big numbers name std::unary_function, which libc++ has dropped.
+    target_compile_definitions(${program} PRIVATE BOOST_NO_CXX98_FUNCTION_BASE=)
+endforeach()
 
 cellwise_test_program(life -O1)
 foreach(folder life life/plane life/pattern life/analysis life/rules)
