@@ -91,6 +91,9 @@ struct StateHash {
             heap_bytes += static_cast<std::uint64_t>(std::ranges::distance(part)) * sizeof(ElementOf<const T>);
         }
         if constexpr (requires { std::hash<T>{}(part); }) {
+            if constexpr (requires { bool{part.has_value()}; }) { // libc++ hashes an empty optional as it does 0.
+                value += part.has_value() ? 1U : 0U;
+            }
             value = split_mix(value + 1, std::hash<T>{}(part));
         } else if constexpr (Iterable<const T> && requires { typename T::hasher; }) {
             for (const auto& element : part) { // Equal unordered containers may differ in order.

@@ -165,7 +165,7 @@ void append_csv_number(std::string& text, T value) {
     std::array<char, 32> digits{}; // The longest double has 24.
     const std::string_view written(
         digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<Written>(+value)).ptr);
-    text += written == "-nan" ? "nan" : written;
+    text += written.find("nan") != std::string_view::npos ? "nan" : written; // It may be "-nan" or "-nan(ind)".
     if (std::floating_point<T> && all_digits(written.substr(written[0] == '-' ? 1 : 0))) {
         text += ".0";
     }
