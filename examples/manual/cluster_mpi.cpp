@@ -1,10 +1,12 @@
 // A job of each kind, shared among MPI processes. It prints the same for any number of them.
 #include <cellwise/life/catalogue.hpp>
 #include <cellwise/mpi.hpp>
+#include <cellwise/walk.hpp>
 
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <vector>
 
 namespace cw = cellwise;
 
