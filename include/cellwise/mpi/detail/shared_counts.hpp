@@ -84,11 +84,11 @@ private:
 
     /// Leaves `window_` null unless every process can make its part.
     void open_window() {
-        Counts* counts = nullptr;
+        void* memory = nullptr;
         MPI_Win window = MPI_WIN_NULL;
         MPI_Comm_set_errhandler(group_.comm(), MPI_ERRORS_RETURN);
         const int status = MPI_Win_allocate(group_.rank() == 0 ? sizeof(Counts) : 0, 1, MPI_INFO_NULL, group_.comm(),
-                                            static_cast<void*>(&counts), &window);
+                                            static_cast<void*>(&memory), &window);
         MPI_Comm_set_errhandler(group_.comm(), MPI_ERRORS_ARE_FATAL);
         int made = status == MPI_SUCCESS ? 1 : 0;
         MPI_Allreduce(MPI_IN_PLACE, &made, 1, MPI_INT, MPI_MIN, group_.comm());
@@ -97,8 +97,9 @@ private:
         }
         window_ = window;
         if (group_.rank() == 0) {
+            const Counts zeros;
             MPI_Win_lock(MPI_LOCK_EXCLUSIVE, 0, 0, window_);
-            *counts = {};
+            MPI_Put(&zeros, words, MPI_UINT64_T, 0, 0, words, MPI_UINT64_T, window_);
             MPI_Win_unlock(0, window_);
         }
         MPI_Barrier(group_.comm());
